@@ -1,0 +1,76 @@
+"""Drop the rows that are not records, and apply the study's corrections."""
+
+import numpy as np
+import pandas as pd
+
+from foldwise.clean.labels import settle_labels
+from foldwise.clean.sum_row import find_sum_row
+from foldwise.messages import Json, Problem, listing, match_name, nearest, study_line
+from foldwise.table import ID, LINE, Table
+
+
+def clean_table(table: Table, clean: Json, labels: Json, *, has_graph: bool = False) -> None:
+    drop_non_records(table, clean, has_graph=has_graph)
+    settle_labels(table, labels)
+
+
+def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> None:
+    _correct_cells(table, clean["corrections"])
+    reasons = pd.Series(index=table.frame.index, dtype="str")
+    for name in clean["drop_rows"]:
+        reasons[_rows_named(table, name, "clean.drop_rows")] = "named in the study"
+
+    numbers = table.frame[table.of_type("number")].to_numpy()
+    if clean["sum_row"] == "drop" and (row := find_sum_row(numbers)) is not None and pd.isna(reasons[row]):
+        reasons[row] = "the sum of the other rows"
+        table.warn(
+            "sum_row",
+            f"Row '{table.frame[ID][row]}' (line {table.frame[LINE][row]}) is the sum of the other rows, and "
+            f"was dropped. If it is a record, add {study_line('clean.sum_row', 'keep')}.",
+        )
+
+    columns = table.of_type("number", "category", "date")
+    filled = table.frame[columns].notna().sum(axis=1)
+    if columns:
+        described = table.frame[[name for name in table.of_type("id", "text") if name != table.about["id"]]]
+        # With a graph, a row's contacts can be all that is known of it.
+        in_graph = has_graph and (described.empty or described.notna().any(axis=1))
+        reasons[reasons.isna() & (filled == 0) & ~np.asarray(in_graph)] = "has no value"
+    sparse = table.frame[ID][reasons.isna() & (filled <= 0.15 * len(columns)) & (len(columns) >= 7)]
+    if len(sparse):
+        table.warn("nearly_empty_rows", f"These rows have hardly any values, and were kept: {listing(sparse)}.")
+
+    for reason in reasons.dropna().unique():
+        table.record("drop row", reason, np.flatnonzero(reasons == reason))
+    table.frame = table.frame[reasons.isna()].reset_index(drop=True)
+
+
+def _rows_named(table: Table, name: str, key: str) -> pd.Series:
+    ids = table.frame[ID]
+    if not (ids == name).any():
+        found = match_name(name, ids.unique())
+        if found is None:
+            raise Problem(
+                f"{table.source} has no row '{name}', which the study names in `{key}`. "
+                f"{nearest(name, ids.head(5000))} Put quotes around an id with leading zeros."
+            )
+        name = found
+    return ids == name
+
+
+def _correct_cells(table: Table, corrections: Json) -> None:
+    key = "clean.corrections"
+    for name, cells in corrections.items():
+        rows = np.flatnonzero(_rows_named(table, name, key))
+        for column, value in cells.items():
+            column = table.column(column, key)
+            try:
+                new = pd.Series([value], dtype=table.frame[column].dtype)[0]
+            except ValueError:
+                raise Problem(
+                    f"`{key}` gives '{column}' of row '{name}' the value {value!r}, which is not a "
+                    f"{table.types[column]}. Correct it."
+                ) from None
+            old = table.frame[column].iloc[rows].to_numpy()
+            table.record("change cell", "corrected in the study", rows, column=column, old=old, new=new)
+            table.frame.loc[rows, column] = new

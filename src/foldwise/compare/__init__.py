@@ -1,0 +1,1 @@
+"""Stage 7: derive every metric, interval and table from the stored predictions."""

@@ -1,0 +1,1 @@
+"""Stage 6: cross-validate one configuration."""

@@ -1,0 +1,71 @@
+"""What users are told: problems that stop a run, and warnings that travel with the results."""
+
+import difflib
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Problem(Exception):
+    """A mistake in the study or the data. Its text names the place, the cause and the fix."""
+
+
+def warning(code: str, message: str, columns: Iterable[str] = ()) -> Json:
+    return {"code": code, "columns": list(columns), "message": message}
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    words = [str(item) for item in items]
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
+def yaml_text(value: object) -> str:
+    """A value as it can be pasted into a study file."""
+    if isinstance(value, list):
+        return "[" + ", ".join(map(yaml_text, value)) + "]"
+    plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z_][\w./-]*", value)
+    if plain and str(value).lower() not in ("yes", "no", "on", "off", "true", "false", "null"):
+        return str(value)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def study_line(key: str, value: object) -> str:
+    section, _, name = key.rpartition(".")
+    return f"`{name}: {yaml_text(value)}`" + (f" under `{section}:`" if section else "")
+
+
+def loose(name: str) -> str:
+    """A name without the differences that people do not mean: case, spacing and Unicode form."""
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    by_loose = {loose(choice): choice for choice in choices}
+    close = difflib.get_close_matches(loose(word), by_loose, n=1, cutoff=0.6)
+    if close:
+        return f"Did you mean '{by_loose[close[0]]}'?"
+    return f"Choose from: {listing(by_loose.values(), 25)}."
+
+
+def match_name(name: str, names: Iterable[str]) -> str | None:
+    """The exact name if there is one, otherwise the only one that is loosely equal."""
+    names = list(names)
+    if name in names:
+        return name
+    alike = [other for other in names if loose(other) == loose(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_column(name: str, columns: Iterable[str], *, key: str, source: str) -> str:
+    columns = list(columns)
+    found = match_name(name, columns)
+    if found is None:
+        raise Problem(
+            f"{source} has no column '{name}', which the study names in `{key}`. {nearest(name, columns)}"
+        )
+    return found

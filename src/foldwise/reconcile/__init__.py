@@ -1,0 +1,1 @@
+"""Stage 3: check totals against their parts, and repair what the study allows."""

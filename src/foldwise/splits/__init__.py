@@ -1,0 +1,1 @@
+"""Stage 5: divide the rows into training and held-out sets, once for all configurations."""
