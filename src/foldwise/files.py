@@ -1,5 +1,6 @@
 """Atomic writes and checksums."""
 
+import errno
 import hashlib
 import json
 import os
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 # Each may veto a write, by raising, just before the file takes its final name.
 before_publishing: list[Callable[[], None]] = []
 

@@ -92,6 +92,8 @@ def _assemble(rows: Iterator[Row], cells: Cells, options: Json, cues: set[str], 
     cells.layout["header"] = head[first][0] if has_header else False
     cells.skipped = head[:first]
     body = _records(itertools.chain(head[first + has_header :], rows), top, has_header, cells, section)
+    if not options.get("every_row") and len(top) > 2:
+        body = _without_footnotes(body, cells)
     lines, blocks = [], []
     while block := list(itertools.islice(body, max(1, CELLS_PER_BLOCK // len(top)))):
         lines += [line for line, _ in block]
@@ -108,10 +110,11 @@ def _assemble(rows: Iterator[Row], cells: Cells, options: Json, cues: set[str], 
     return cells
 
 
-def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str) -> Iterator[Row]:
-    """Rows at the table's width, without repeated headers and the notes below the table."""
+def _records(
+    rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str
+) -> Iterator[Row]:
+    """Rows at the table's width, without repeated headers."""
     width = len(top)
-    notes: list[Row] = []
     short = []
     for line, row in rows:
         if has_header and row == top:
@@ -127,7 +130,16 @@ def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells
             if len(row) < width and any(row[1:]):
                 short.append(line)
             row = row[:width] + [""] * (width - len(row))
-        if width > 2 and not any(row[1:]) and " " in row[0].strip():
+        yield line, row
+    if short:
+        message = f"Lines {listing(short)} of {cells.source} end early. Their last cells count as missing."
+        cells.warnings.append(warning("short_rows", message))
+
+
+def _without_footnotes(rows: Iterator[Row], cells: Cells) -> Iterator[Row]:
+    notes: list[Row] = []
+    for line, row in rows:
+        if not any(itertools.islice(row, 1, None)) and " " in row[0].strip():
             notes.append((line, row))
             continue
         if notes:
@@ -135,9 +147,6 @@ def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells
             notes = []
         yield line, row
     cells.skipped += notes
-    if short:
-        message = f"Lines {listing(short)} of {cells.source} end early. Their last cells count as missing."
-        cells.warnings.append(warning("short_rows", message))
 
 
 def _tidy(text: pa.Array | pa.ChunkedArray) -> pd.Series:

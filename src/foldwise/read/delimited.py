@@ -89,7 +89,9 @@ def _separator(head: list[str], cues: set[str]) -> str:
         rows = list(_parse(head, separator, "", strict=False))
         width, share = _usual_width(rows)
         named = any(len(cells) >= width and cues & set(map(loose, cells)) for _, cells in rows[:40])
-        return (named, share + SEPARATORS[separator]) if width > 1 else (False, -1 - SEPARATORS[separator] ** 2)
+        return (
+            (named, share + SEPARATORS[separator]) if width > 1 else (False, -1 - SEPARATORS[separator] ** 2)
+        )
 
     return max(SEPARATORS, key=fit)
 

@@ -15,8 +15,12 @@ SAMPLE = 1000
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    return re.compile(rf"(?=[{decimal}]?\d)({grouped}|\d*)(?:[{decimal}](\d*))?(?:[eE]([+-]?\d{{1,3}}))?", re.ASCII)
+    grouped = (
+        rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    )
+    return re.compile(
+        rf"(?=[{decimal}]?\d)({grouped}|\d*)(?:[{decimal}](\d*))?(?:[eE]([+-]?\d{{1,3}}))?", re.ASCII
+    )
 
 
 PATTERNS = (_pattern(".", ","), _pattern(",", "."))

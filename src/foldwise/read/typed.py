@@ -89,7 +89,9 @@ def set_ids(table: Table, id_column: str | None) -> None:
 
 def report_unread_cells(table: Table, cells: Cells) -> None:
     for line, row in cells.skipped:
-        table.record("drop row", "a title, note or repeated header", line=line, old=" ".join(filter(None, row)))
+        table.record(
+            "drop row", "a title, note or repeated header", line=line, old=" ".join(filter(None, row))
+        )
     for name in table.of_type("number", "date"):
         rows = np.flatnonzero(cells.frame[name].notna() & table.frame[name].isna())
         if len(rows):
@@ -116,7 +118,9 @@ def _infer_id(table: Table) -> str | None:
     return next((n for n in ids if n == first or (name_says_id(n) and shares[n] >= 0.2)), None)
 
 
-def _decimal_marks(cells: Cells, numbers: dict[str, Numbers], options: Json) -> tuple[dict[str, str], str | None]:
+def _decimal_marks(
+    cells: Cells, numbers: dict[str, Numbers], options: Json
+) -> tuple[dict[str, str], str | None]:
     """Each column's mark: the stated one, else what its cells show, else what the file's show."""
     shown = set().union(*(parsed.evidence for parsed in numbers.values()))
     of_file = options.get("decimal") or (shown.pop() if len(shown) == 1 else options.get("usual_decimal"))
@@ -133,13 +137,15 @@ def _decimal_marks(cells: Cells, numbers: dict[str, Numbers], options: Json) -> 
                 raise Problem(
                     f"{cells.source}, line {cells.lines[row]}, column '{name}': {cell} could be "
                     f"{parsed.by_mark['.'][row]:g} or {parsed.by_mark[','][row]:g}. State the decimal mark: "
-                    f"{study_line('data.decimal', '.')}, or \",\"."
+                    f'{study_line("data.decimal", ".")}, or ",".'
                 )
         marks[name] = mark or "."
     return marks, of_file
 
 
-def _day_orders(cells: Cells, dates: dict[str, Dates], options: Json) -> tuple[dict[str, bool | None], bool | None]:
+def _day_orders(
+    cells: Cells, dates: dict[str, Dates], options: Json
+) -> tuple[dict[str, bool | None], bool | None]:
     shown = {found.day_first for found in dates.values()} - {None}
     of_file = options.get("day_first", shown.pop() if len(shown) == 1 else options.get("usual_day_first"))
     orders = {name: of_file if found.day_first is None else found.day_first for name, found in dates.items()}

@@ -14,7 +14,9 @@ def reconcile_table(table: Table, settings: Json) -> pd.DataFrame:
     unrepaired = mismatches[~mismatches["applied"].astype(bool)]
     if len(unrepaired):
         counts = unrepaired["total"].value_counts()
-        message = f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
+        message = (
+            f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
+        )
         if unrepaired["repair"].notna().any():
             message += f" To make the repairs proposed, add {study_line('reconcile.slips', 'apply')}."
         table.warn("mismatches", f"{message} See mismatches.csv.", counts.index)

@@ -99,7 +99,9 @@ def is_estimator(value: Any) -> bool:
 
 def _combinations(study: Json, rows: int | None) -> Iterator[tuple[str, ...]]:
     if "classifiers" in study or study["search"] == "full":
-        yield from itertools.product(_classifiers(study), study_selections(study), study.get("scaling", SCALINGS))
+        yield from itertools.product(
+            _classifiers(study), study_selections(study), study.get("scaling", SCALINGS)
+        )
         return
     tiers = [tier for tier in packaged("search.yaml") if rows is None or rows <= tier["rows"]]
     for tier in tiers if rows is None else tiers[:1]:

@@ -126,7 +126,10 @@ def _explain(error: Any) -> str:
 
 
 def _check_across_keys(study: Json) -> None:
-    for key, names in [("name", [study["name"]]), *((k, study.get(k, {})) for k in ("selection", "classifiers"))]:
+    for key, names in [
+        ("name", [study["name"]]),
+        *((k, study.get(k, {})) for k in ("selection", "classifiers")),
+    ]:
         for name in names:
             if not SAFE_NAME.fullmatch(name):
                 raise Problem(

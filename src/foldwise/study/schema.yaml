@@ -207,7 +207,12 @@ properties:
   time_limit:
     type: number
     exclusiveMinimum: 0
-    description: "Seconds after which a configuration's job is stopped and listed as failed. By default 600, or 20 times its estimated time if that is more."
+    description: "Seconds after which a configuration's job is stopped and listed as failed. By default 600, or five times its estimated time if that is more."
+  job_seconds:
+    type: number
+    exclusiveMinimum: 0
+    default: 120
+    description: A configuration that is expected to take longer is divided, by splits, into several jobs.
   score:
     type: string
     description: A file of new rows to score with the final model, into `scored.csv`.

@@ -1,0 +1,38 @@
+"""foldwise from Python, on DataFrames."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from foldwise.cli.run import snakemake_command
+from foldwise.files import atomic, write_text
+from foldwise.folders import Folders
+from foldwise.messages import Problem
+from foldwise.model.model import Model
+from foldwise.model.store import load_model, load_own_model, save_model
+from foldwise.read.cells import frame_cells
+from foldwise.study.load import load_study
+from foldwise.workflow.progress import BRIEF_VARIABLE
+
+__all__ = ["Model", "Problem", "fit", "load_model", "save_model"]
+
+
+def fit(table: pd.DataFrame, *, label: str, name: str, cores: int | str = "all", **keys: Any) -> Model:
+    """Run a study on a DataFrame, into results/<name>/, and return its final model. `keys` are study keys."""
+    folders = Folders(Path("results", name))
+    path, study_path = folders.work / "dataframe.parquet", folders.work / "dataframe.yaml"
+    study = keys | {"name": name, "data": keys.get("data", {}) | {"path": str(path), "label": label}}
+    load_study(study)
+    with atomic(path) as scratch:
+        frame_cells(table, "The table").frame.to_parquet(scratch)
+    write_text(study_path, yaml.safe_dump(study, sort_keys=False))
+    command = snakemake_command([str(study_path), "--cores", str(cores)])
+    environment = os.environ | {BRIEF_VARIABLE: "1"}
+    finished = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
+    if finished.returncode:
+        raise Problem(finished.stderr.rpartition("\nError: ")[2].strip())
+    return load_own_model(folders.model)

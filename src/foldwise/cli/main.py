@@ -1,0 +1,108 @@
+"""foldwise: find the classifier that works on a small table, and say truthfully how well it will do."""
+
+import argparse
+import importlib.metadata
+import sys
+from pathlib import Path
+
+from foldwise.messages import Json, Problem
+
+READING = {
+    "sheet": "the workbook's sheet",
+    "header": "the header's line number, or false",
+    "separator": "the character between cells",
+    "encoding": "such as cp1252 or utf-16",
+    "decimal": "the decimal mark: . or ,",
+    "day_first": "true if 01/02/2024 is 1 February, or false",
+}
+LABELS = {
+    "positive": "the label's value for a positive",
+    "id": "the column that names a row",
+    "blank_label": "what an empty label means: negative or unreviewed",
+}
+
+
+def main() -> None:
+    parser = _parser()
+    arguments, others = parser.parse_known_args()
+    if others and arguments.command != "run":
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    try:
+        # Imported on use, so that each command pays only for its own libraries.
+        if arguments.command == "run":
+            from foldwise.cli.run import run
+
+            sys.exit(run(others, slurm=arguments.slurm))
+        elif arguments.command == "init":
+            from foldwise.cli.init import init
+
+            data = {"path": arguments.file, "label": arguments.label} | _given(arguments, READING | LABELS)
+            print(init(data, arguments.name, arguments.output))
+        else:
+            print(_score(arguments))
+    except Problem as problem:
+        sys.exit(f"Error: {problem}")
+    except OSError as error:
+        sys.exit(f"Error: {error}")
+
+
+def _score(arguments: argparse.Namespace) -> str:
+    from foldwise.model.store import load_model
+    from foldwise.spreadsheet import write_csv
+    from foldwise.study.load import load_study
+
+    if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
+        raise Problem(
+            f"{arguments.output} is an input, and would be overwritten. Name another file with --output."
+        )
+    given = _given(arguments, READING)
+    data = load_study(
+        {"name": "score", "data": {"path": arguments.file, "label": ""} | given}, "the options"
+    )["data"]
+    sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
+    model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
+    scored = model.score_file(arguments.file, **{key: data[key] for key in given})
+    write_csv(arguments.output, scored)
+    return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}"
+
+
+def _given(arguments: argparse.Namespace, options: Json) -> Json:
+    return {key: value for key in options if (value := getattr(arguments, key)) is not None}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="foldwise", description=__doc__, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=importlib.metadata.version("foldwise"))
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    init = commands.add_parser("init", help="write a study file for a table")
+    init.add_argument("file", help="the table: CSV, Excel, Parquet or ARFF")
+    init.add_argument("--label", required=True, help="the column to predict")
+    init.add_argument("--name", help="the study's name (default: the file's)")
+    init.add_argument("-o", "--output", type=Path, help="the study file to write (default: NAME.yaml)")
+
+    run = commands.add_parser(
+        "run",
+        help="run a study",
+        usage="foldwise run [STUDY] [TARGET] [--slurm] [Snakemake's options]",
+        description="STUDY is a file, or a bundled study such as enron; without it, a simulated company is used. "
+        "TARGET is all (the default), tables, chance or course.",
+        allow_abbrev=False,
+    )
+    run.add_argument("--slurm", action="store_true", help="submit the jobs to Slurm")
+
+    score = commands.add_parser("score", help="score new rows with a saved model")
+    score.add_argument("model", type=Path, help="a study's model.skops")
+    score.add_argument("file", help="the new rows, with the columns of the study's table")
+    score.add_argument("-o", "--output", type=Path, default=Path("scored.csv"), help="default: scored.csv")
+    score.add_argument(
+        "--trust", action="append", default=[], metavar="TYPE", help="a type that the model may hold"
+    )
+    score.add_argument(
+        "--any-version", action="store_true", help="accept a model from another scikit-learn version"
+    )
+
+    for command, options in ((init, LABELS | READING), (score, READING)):
+        for key, text in options.items():
+            command.add_argument(f"--{key.replace('_', '-')}", help=text)
+    return parser

@@ -1,0 +1,1 @@
+"""Stand-ins for scikit-learn estimators: the same arithmetic without the cost of each call."""

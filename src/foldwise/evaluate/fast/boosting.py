@@ -1,0 +1,59 @@
+"""AdaBoost over trees or forests. Boosting amplifies rounding, so each operation is scikit-learn's own."""
+
+import numpy as np
+
+from foldwise.evaluate.fast.base import is_count, is_positive, is_seed, require
+from foldwise.evaluate.fast.trees import DecisionTree, RandomForest, Training, child_seeds, single_precision
+from foldwise.evaluate.outcome import Outcome, Prepared
+
+EPSILON = np.finfo(float).eps
+
+
+class AdaBoost:
+    exact_scores = True
+
+    def __init__(
+        self,
+        *,
+        estimator: DecisionTree | None = None,
+        n_estimators: int = 50,
+        learning_rate: float = 1.0,
+        random_state: int = 0,
+    ) -> None:
+        self.learner = DecisionTree(max_depth=1) if estimator is None else estimator
+        require(isinstance(self.learner, DecisionTree) and is_count(n_estimators))
+        require(is_positive(learning_rate) and is_seed(random_state))
+        # A forest would balance the classes by the boosted weights.
+        require(not (isinstance(self.learner, RandomForest) and self.learner.class_weight))
+        self.rate, self.seeds = learning_rate, child_seeds(random_state, n_estimators)
+
+    def fit_predict(self, split: Prepared) -> Outcome:
+        training, positive, count = (
+            Training.of(split.x_train, split.y_train),
+            split.y_train == 1,
+            len(split.y_train),
+        )
+        all_rows = single_precision(np.concatenate([split.x_train, split.x_held_out]))
+        weights = np.ones(count) / count
+        says, votes = np.zeros(len(self.seeds)), []
+        for turn, seed in enumerate(self.seeds):
+            weights = np.maximum(weights, EPSILON)
+            shares = self.learner.probabilities(training, weights, seed, all_rows)
+            flagged = shares[:, 1] > shares[:, 0]
+            wrong = flagged[:count] != positive
+            error = np.add.reduce(wrong * weights) / np.add.reduce(weights)
+            if error >= 0.5:
+                require(votes)
+                break
+            votes.append(flagged[count:])
+            if error <= 0:
+                says[turn] = 1.0
+                break
+            says[turn] = say = self.rate * np.log((1.0 - error) / error)
+            require(say < 500)  # Beyond that the weights overflow.
+            weights = np.exp(np.log(weights) + say * wrong)
+            weights /= np.add.reduce(weights)
+        counted = says[: len(votes), None]
+        margin = np.where(votes, counted, -counted).cumsum(axis=0)[-1] / says.sum()
+        against, in_favour = np.exp(-margin - np.abs(margin)), np.exp(margin - np.abs(margin))
+        return Outcome(margin > 0, in_favour / (against + in_favour))

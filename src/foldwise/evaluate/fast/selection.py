@@ -1,0 +1,53 @@
+"""SelectKBest by ANOVA F, and recursive elimination by tree importance."""
+
+import numpy as np
+
+from foldwise.arrays import Array
+from foldwise.evaluate.fast.base import is_count, require
+from foldwise.evaluate.fast.trees import DecisionTree
+
+
+def anova_f(matrix: Array, labels: Array) -> Array:
+    classes = [matrix[labels == label] for label in (0, 1)]
+    sums = [rows.sum(axis=0) for rows in classes]
+    with np.errstate(all="ignore"):
+        overall = (sums[0] + sums[1]) ** 2 / len(labels)
+        total = sum((rows**2).sum(axis=0) for rows in classes) - overall
+        between = sums[0] ** 2 / len(classes[0]) + sums[1] ** 2 / len(classes[1]) - overall
+        return between / ((total - between) / (len(labels) - 2))
+
+
+class Selector:
+    support: Array
+
+    def get_support(self) -> Array:
+        return self.support
+
+    def transform(self, matrix: Array) -> Array:
+        return matrix[:, self.support]
+
+
+class KBest(Selector):
+    def __init__(self, *, k: int) -> None:
+        require(is_count(k))
+        self.k = k
+
+    def fit_transform(self, matrix: Array, labels: Array) -> Array:
+        scores = anova_f(matrix, labels)
+        scores[np.isnan(scores)] = np.finfo(float).min
+        self.support = np.zeros(len(scores), bool)
+        self.support[np.argsort(scores, kind="stable")[-self.k :]] = True
+        return self.transform(matrix)
+
+
+class Elimination(Selector):
+    def __init__(self, *, estimator: DecisionTree, n_features_to_select: int, step: int) -> None:
+        require(isinstance(estimator, DecisionTree) and is_count(n_features_to_select) and is_count(step))
+        self.tree, self.k, self.step = estimator, n_features_to_select, step
+
+    def fit_transform(self, matrix: Array, labels: Array) -> Array:
+        self.support = np.ones(matrix.shape[1], bool)
+        while len(left := np.flatnonzero(self.support)) > self.k:
+            weakest = np.argsort(self.tree.importances(matrix[:, left], labels) ** 2, kind="stable")
+            self.support[left[weakest[: min(self.step, len(left) - self.k)]]] = False
+        return self.transform(matrix)

@@ -1,0 +1,85 @@
+"""Read who sent which message to whom."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from foldwise.files import visible_files
+from foldwise.messages import Json, Problem, find_column, study_line
+from foldwise.read.cells import read_cells
+from foldwise.read.fetch import fetch_file, fetch_folder
+from foldwise.table import ID, Table, as_text
+
+SENDER, RECIPIENT = 0, 1
+
+
+def node_names(cells: pd.Series) -> pd.Series:
+    return as_text(cells).str.strip().str.lower()
+
+
+def graph_key(table: Table, graph: Json) -> str:
+    return table.column(graph["key"], "graph.key") if "key" in graph else table.about["id"] or ID
+
+
+def read_messages(table: Table, graph: Json, mirror: str | None = None) -> pd.DataFrame:
+    """One row per message and participant: `message`, `name`, `role`."""
+    path = Path(graph["path"])
+    if "lists" in graph:
+        patterns = {SENDER: graph["lists"]["sent"], RECIPIENT: graph["lists"]["received"]}
+        if "download" in graph:
+            people = [*table.text(graph_key(table, graph)).dropna(), *graph["known_positives"]]
+            names = [pattern.replace("*", person) for person in people for pattern in patterns.values()]
+            fetch_folder(path, names, graph["download"], mirror)
+        messages = _from_lists(path, patterns)
+    else:
+        if "download" in graph:
+            fetch_file(path, graph["download"], mirror)
+        messages = _from_edges(path, graph)
+    return messages.assign(name=node_names(messages["name"])).drop_duplicates()
+
+
+def _from_lists(folder: Path, patterns: dict[int, str]) -> pd.DataFrame:
+    lists = []
+    for path in sorted(visible_files(folder)) if folder.is_dir() else []:
+        for role, pattern in patterns.items():
+            before, _, after = pattern.partition("*")
+            if path.name.startswith(before) and path.name.endswith(after):
+                name = path.name.removeprefix(before).removesuffix(after)
+                identifiers = list(filter(None, map(bytes.strip, path.read_bytes().splitlines())))
+                lists.append(pd.DataFrame({"message": identifiers, "name": name, "role": role}))
+    if not lists:
+        raise Problem(
+            f"{folder} has no file named like {patterns[SENDER]}. Check `graph.path` and `graph.lists`."
+        )
+    return pd.concat(lists, ignore_index=True)
+
+
+def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
+    named = {key: graph[key] for key in ("sender", "recipient", "message") if key in graph}
+    cells = read_cells(path, graph, named.values(), "graph")
+    columns = {
+        key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path))
+        for key, name in named.items()
+    }
+    others = [name for name in cells.frame if name not in columns.values()]
+    for key in ("sender", "recipient"):
+        if key not in columns and not others:
+            raise Problem(
+                f"{path} has no column left for the {key}. Add {study_line(f'graph.{key}', 'COLUMN')}."
+            )
+        columns[key] = columns.get(key) or others.pop(0)
+    senders, recipients = (node_names(cells.frame[columns[key]]) for key in ("sender", "recipient"))
+    message = np.arange(len(senders))
+    if not graph["directed"]:
+        pairs = pd.DataFrame({"a": senders, "b": recipients}).dropna().query("a != b")
+        pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})]).drop_duplicates()
+        senders, recipients, message = pairs["a"], pairs["b"], np.arange(len(pairs))
+    elif "message" in columns:
+        codes = pd.factorize(cells.frame[columns["message"]])[0]
+        message = np.where(codes < 0, -1 - message, codes)  # A row without one is a message of its own.
+    ends = {SENDER: senders, RECIPIENT: recipients}
+    frames = [
+        pd.DataFrame({"message": message, "name": names.array, "role": role}) for role, names in ends.items()
+    ]
+    return pd.concat(frames, ignore_index=True).dropna()

@@ -1,0 +1,115 @@
+"""A study as the rules see it: its files, and each rule's command and settings."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from foldwise.files import digest, read_json
+from foldwise.folders import Folders
+from foldwise.messages import Json, Problem
+from foldwise.study.configurations import configurations, estimators_in
+from foldwise.study.load import load_study
+from foldwise.workflow.fingerprint import PACKAGE_PARENT, fingerprint
+from foldwise.workflow.script import MIRROR_VARIABLE, pack
+from foldwise.workflow.settings import rule_settings
+
+BEFORE_CHANCE = ("simulate", "read", "clean", "reconcile", "graph", "features", "splits", "permute")
+SMALL_MEGABYTES = 10
+# Files that a rule's script reads and does not import.
+RESOURCES = {"compare": "study/*.yaml", "permute": "study/*.yaml", "report": "report/page/*"}
+
+
+class Plan:
+    def __init__(self, config: Json, source: str, workflow_folder: Path, targets: Iterable[str]) -> None:
+        self.study = load_study(config, source)
+        self.folders = Folders(Path("results", self.study["name"]))
+        self.scripts, self.targets = workflow_folder / "scripts", set(targets)
+        try:
+            self.configurations = configurations(self.study)
+        except Problem as problem:
+            raise Problem(f"{source}: {problem}") from None
+        self.slices = rule_settings(self.study, self.folders)
+        self.graph = [self.folders.graph] if "graph" in self.study else []
+        self.code = cache(self._code)
+        os.environ[MIRROR_VARIABLE] = self.study.get("mirror", "")
+        if "site-packages" not in PACKAGE_PARENT.parts:
+            os.environ["PYTHONPATH"] = os.pathsep.join(
+                filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")])
+            )
+
+    def command(self, script: str) -> str:
+        # -P keeps the script's folder off the path, where its name could hide a module.
+        words = shlex.join([sys.executable, "-P", str(self.scripts / f"{script}.py"), str(self.folders.root)])
+        return (
+            words.replace("{", "{{").replace("}", "}}")
+            + " {params.settings} {input:q} -- {output:q} > {log:q} 2>&1"
+        )
+
+    def settings(self, script: str, modules: tuple[str, ...] = (), **more: Any) -> str:
+        """One param, which changes with the rule's slice of the study and with the code that it runs."""
+        return pack(self.slices.get(script, {}) | more | {"code": self.code(script, modules)})
+
+    def log(self, name: str) -> Path:
+        return self.folders.logs / f"{name}.log"
+
+    @property
+    def chance_lineage(self) -> str:
+        """Stands for all that the permutation test depends on."""
+        modules = estimator_modules(list(self.configurations.values()))
+        return digest(
+            [self.settings(script, modules if script == "permute" else ()) for script in BEFORE_CHANCE]
+        )
+
+    @property
+    def chance_is_current(self) -> bool:
+        path = self.folders.chance
+        return path.exists() and read_json(path)["lineage"] == self.chance_lineage
+
+    def chance_for_report(self) -> list[Path]:
+        """The test is slow, so the report shows it when it is asked for or up to date, and never starts it."""
+        return [self.folders.chance] if "chance" in self.targets or self.chance_is_current else []
+
+    @property
+    def input_megabytes(self) -> int:
+        """Before the table is read, the files' size is all there is to go by."""
+        paths = [Path(self.slices[rule].get("path", "")) for rule in ("read", "graph", "score")]
+        return sum(path.stat().st_size for path in paths if path.is_file()) // 10**6
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the steps around the cross-validation are quicker than a cluster's queue."""
+        return self.input_megabytes < SMALL_MEGABYTES
+
+    @property
+    def ends_with_comparison(self) -> bool:
+        files = {
+            str(path)
+            for path in (*self.results(), self.folders.summary, self.folders.root / "comparison.csv")
+        }
+        return not self.targets or bool(self.targets & {"all", "tables", "chance", "course", *files})
+
+    def results(self) -> list[Path]:
+        wanted = {
+            "report.html": True,
+            "model.skops": True,
+            "scored.csv": "score" in self.study,
+            "worklist.csv": self.study["data"].get("blank_label") == "unreviewed",
+        }
+        return [self.folders.root / name for name, is_wanted in wanted.items() if is_wanted]
+
+    def _code(self, script: str, modules: tuple[str, ...]) -> str:
+        resources = (
+            sorted((PACKAGE_PARENT / "foldwise").glob(RESOURCES[script])) if script in RESOURCES else []
+        )
+        texts = [path.read_text("utf-8") for path in resources]
+        return digest([fingerprint(self.scripts / f"{script}.py", modules), texts])
+
+
+def estimator_modules(configuration: Any) -> tuple[str, ...]:
+    """Where its estimators come from. scikit-learn supplies the other steps, whatever the classifier."""
+    paths = [spec["estimator"].rpartition(".")[0] for spec in estimators_in(configuration)]
+    return tuple(sorted({"sklearn", *(path for path in paths if path and not path.startswith("sklearn."))}))

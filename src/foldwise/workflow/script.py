@@ -1,0 +1,64 @@
+"""The frame around every rule's script: `script.py RESULTS SETTINGS INPUTS... -- OUTPUTS...`."""
+
+import base64
+import json
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldwise import files
+from foldwise.folders import Folders
+from foldwise.messages import Json, Problem
+
+# Outside the settings, since where the files came from must not trigger a rerun.
+MIRROR_VARIABLE = "FOLDWISE_MIRROR"
+
+
+def pack(settings: Json) -> str:
+    """Settings as one shell-safe word, so that nothing a user wrote reaches a shell."""
+    return base64.urlsafe_b64encode(zlib.compress(json.dumps(settings).encode())).decode()
+
+
+@dataclass
+class Job:
+    folders: Folders
+    settings: Json
+    inputs: list[Path]
+    outputs: list[Path]
+
+    @property
+    def graph(self) -> Path | None:
+        return self.folders.graph if self.folders.graph in self.inputs else None
+
+    @property
+    def mirror(self) -> str | None:
+        return os.environ.get(MIRROR_VARIABLE) or None
+
+
+@contextmanager
+def current_job() -> Iterator[Job]:
+    root, packed, *paths = sys.argv[1:]
+    folders, divide = Folders(Path(root)), paths.index("--")
+    settings = json.loads(zlib.decompress(base64.urlsafe_b64decode(packed)))
+    sys.path.append(str(Path.cwd()))  # For the study's own estimators.
+    token = folders.run_token.read_text()
+
+    def still_wanted() -> None:
+        # A job can outlive a killed Snakemake, and must not write over its successor's files.
+        if folders.run_token.read_text() != token:
+            sys.exit("A newer run has taken over.")
+
+    files.before_publishing.append(still_wanted)
+    try:
+        yield Job(folders, settings, list(map(Path, paths[:divide])), list(map(Path, paths[divide + 1 :])))
+    except Problem as problem:
+        files.write_text(folders.problem, str(problem))
+        sys.exit(str(problem))
+    except OSError as error:
+        if error.errno not in files.DISK_FULL:
+            raise
+        sys.exit(f"The disk is full: {error}")
