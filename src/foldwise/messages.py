@@ -28,6 +28,8 @@ def yaml_text(value: object) -> str:
     """A value as it can be pasted into a study file."""
     if isinstance(value, list):
         return "[" + ", ".join(map(yaml_text, value)) + "]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{yaml_text(key)}: {yaml_text(item)}" for key, item in value.items()) + "}"
     plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z_][\w./-]*", value)
     if plain and str(value).lower() not in ("yes", "no", "on", "off", "true", "false", "null"):
         return str(value)

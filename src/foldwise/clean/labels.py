@@ -28,7 +28,7 @@ def settle_labels(table: Table, settings: Json) -> None:
     else:
         raise Problem(
             f"{place}: which value is the positive one? It has {values}. "
-            f"Say so, as in {study_line('data.positive', spellings.index[-1].strip(chr(39)))}."
+            f"Say so, as in {study_line('data.positive', spellings.index[:2][-1].strip(chr(39)))}."
         )
     is_positive = (classes == positive).to_numpy()
     if not is_positive.any():

@@ -9,7 +9,7 @@ from foldwise.messages import Json, Problem, listing, match_name, nearest, study
 from foldwise.table import ID, LINE, Table
 
 
-def clean_table(table: Table, clean: Json, labels: Json, *, has_graph: bool = False) -> None:
+def clean_table(table: Table, clean: Json, labels: Json, has_graph: bool = False) -> None:
     drop_non_records(table, clean, has_graph=has_graph)
     settle_labels(table, labels)
 

@@ -34,7 +34,7 @@ def update_history(path: Path, ran: list[Entry], contest: Contest, about: Json, 
         )
     history = current = pd.DataFrame(rows)
     if path.exists():
-        earlier = pd.read_csv(path, dtype={"configuration": "str"}, float_precision="round_trip")
+        earlier = pd.read_csv(path, dtype={"configuration": "str"})
         history = pd.concat([earlier, current], ignore_index=True)
     history = history.drop_duplicates(["data", "configuration", "settings", "f1"])
     write_csv(path, history)

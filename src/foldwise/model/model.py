@@ -150,4 +150,4 @@ def _notes(table: Table) -> pd.Series:
     """What reading and reconciling changed in each row."""
     changes = table.all_changes()
     notes = (changes["column"] + ": " + changes["reason"]).groupby(changes["line"]).agg("; ".join)
-    return table.text(LINE).map(notes).fillna("").astype("str")
+    return table.text(LINE).map(notes).astype("str").fillna("")

@@ -52,11 +52,15 @@ def _words(name: str) -> list[str]:
 
 
 def _is_numeric(cells: pd.Series, numbers: np.ndarray) -> bool:
-    """Mostly numbers, or many different numbers beside one or two stock words such as 'unknown'."""
+    """Numbers with a few words, or many different numbers beside some words or a stock one such as 'unknown'."""
     words = cells[cells.notna() & np.isnan(numbers)]
-    if len(words) <= 0.2 * cells.count():
+    share = len(words) / cells.count()
+    if share <= 0.05 or (len(words) <= 3 and share <= 0.25):
         return True
-    return words.nunique() <= 3 and cells.nunique() - words.nunique() > FEW
+    different_numbers = cells.nunique() - words.nunique()
+    return (share <= 0.2 and different_numbers > 2 * FEW) or (
+        words.nunique() <= 3 and different_numbers > FEW
+    )
 
 
 def _is_counter(whole: np.ndarray) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from foldwise.messages import Json, Problem, find_column, listing, study_line
+from foldwise.messages import Json, Problem, find_column, listing, study_line, warning
 from foldwise.read.cells import Cells, read_cells
 from foldwise.read.dates import Dates, parse_dates
 from foldwise.read.fetch import fetch_file
@@ -65,7 +65,15 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
         types[name] = kind
         if kind in ("id", "text"):
             left_out[name] = why
-    numbers = {name: parsed for name, parsed in numbers.items() if types[name] == "number"}
+    warnings = list(cells.warnings)
+    for name in [name for name in numbers if types[name] != "number"]:
+        words = np.flatnonzero(cells.frame[name].notna() & np.isnan(numbers.pop(name).by_mark["."]))
+        names_rows = types[name] == "id" and cells.frame[name].is_unique
+        if 0 < len(words) <= cells.frame[name].count() / 2 and not names_rows:
+            fate = f"is left out, since {left_out[name]}" if name in left_out else "is used as a category"
+            fix = f"To use its numbers, add {study_line('data.types', {name: 'number'})}."
+            message = f"'{name}' holds numbers, but for {_places(cells, name, words)}. It {fate}. {fix}"
+            warnings.append(warning("words_in_numbers", message, [name]))
     marks, decimal = _decimal_marks(cells, numbers, options)
     orders, day_first = _day_orders(cells, dates, options)
     columns = {}
@@ -76,7 +84,7 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
             columns[name] = dates[name].values(orders[name]) if name in dates else as_text(values)
     layout = cells.layout | {"decimal": decimal, "day_first": day_first}
     about = {"source": cells.source, "types": types, "left_out": left_out, "layout": layout}
-    return Table(pd.DataFrame(columns | {LINE: cells.lines}), about | {"warnings": list(cells.warnings)})
+    return Table(pd.DataFrame(columns | {LINE: cells.lines}), about | {"warnings": warnings})
 
 
 def set_ids(table: Table, id_column: str | None) -> None:
@@ -98,13 +106,19 @@ def report_unread_cells(table: Table, cells: Cells) -> None:
             words = cells.frame[name].iloc[rows].tolist()
             kind = table.types[name]
             table.record("change cell", f"not a {kind}", rows, column=name, old=words)
-            places = listing(f"'{word}' on line {line}" for word, line in zip(words, cells.lines[rows]))
+            places = _places(cells, name, rows)
             table.warn(
                 "words_in_numbers",
                 f"'{name}' holds {kind}s, but for {places}. These count as missing. Correct them, or "
                 f"add {study_line('data.types', {name: 'category'})}.",
                 [name],
             )
+
+
+def _places(cells: Cells, name: str, rows: np.ndarray) -> str:
+    return listing(
+        (f"'{word}' on line {line}" for word, line in zip(cells.frame[name].iloc[rows], cells.lines[rows])), 5
+    )
 
 
 def _infer_id(table: Table) -> str | None:

@@ -22,7 +22,18 @@ def discover_totals(numbers: pd.DataFrame) -> dict[str, list[str]]:
         others = [i for i, name in enumerate(names) if i != target and name not in containing]
         if len(others) > 1 and (parts := _parts_of(values[:, target], values[:, others])):
             totals[names[target]] = [names[others[i]] for i in parts]
-    return dict(reversed(totals.items()))
+    return {total: _in_smallest_parts(total, totals, sample) for total in reversed(totals)}
+
+
+def _in_smallest_parts(total: str, totals: dict[str, list[str]], sample: pd.DataFrame) -> list[str]:
+    """A part that is itself a sum gives way to its own parts, if the total then holds as often."""
+    smallest = [name for name in sample if name in _all_parts(total, totals) and name not in totals]
+
+    def agreeing(parts: list[str]) -> int:
+        tolerance = tolerance_for(sample[[total, *parts]].to_numpy())
+        return holds(sample[total].to_numpy(), sample[parts].to_numpy(), tolerance).sum()
+
+    return max(smallest, totals[total], key=agreeing)
 
 
 def _all_parts(total: str, totals: dict[str, list[str]]) -> set[str]:

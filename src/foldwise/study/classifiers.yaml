@@ -46,6 +46,10 @@ adaboost_forest:
   cost: 0.15
 balanced_logistic:
   estimator: sklearn.linear_model.LogisticRegression
+  params: {solver: liblinear, class_weight: balanced}
+  cost: 0.003
+regularised_logistic:
+  estimator: sklearn.linear_model.LogisticRegression
   params: {solver: liblinear, class_weight: balanced, C: 0.3}
   cost: 0.003
 balanced_svc:
@@ -56,6 +60,10 @@ balanced_forest:
   estimator: sklearn.ensemble.RandomForestClassifier
   params: {n_estimators: 200, class_weight: balanced, min_samples_leaf: 4}
   cost: 0.15
+shallow_forest:
+  estimator: sklearn.ensemble.RandomForestClassifier
+  params: {n_estimators: 200, class_weight: balanced, min_samples_leaf: 7}
+  cost: 0.12
 extra_trees:
   estimator: sklearn.ensemble.ExtraTreesClassifier
   params: {n_estimators: 200, class_weight: balanced, min_samples_leaf: 3}

@@ -7,7 +7,8 @@ import time
 
 BRIEF_VARIABLE = "FOLDWISE_BRIEF"
 BAR = 24
-ROUTINE = ("Exiting because", "WorkflowError:\nAt least one job")
+# What Snakemake says of any failed job. The job's own message comes last instead.
+ROUTINE = ("Exiting because", "At least one job did not", "returned non-zero exit status")
 
 
 class Progress(logging.Filter):
@@ -35,7 +36,7 @@ class Progress(logging.Filter):
         elif event in ("job_error", "group_error"):
             self._draw(f"A job failed: {self.running.pop(details.get('jobid', -1), 'a group of jobs')}\n")
             return False
-        elif record.levelno >= logging.WARNING and not str(record.msg).startswith(ROUTINE):
+        elif record.levelno >= logging.WARNING and not any(words in str(record.msg) for words in ROUTINE):
             self._draw("")
             return True
         if self.live and self.running:

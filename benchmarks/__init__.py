@@ -1,0 +1,1 @@
+"""Measurements of speed and honesty. They are not tests: docs/benchmarks.md has their results."""

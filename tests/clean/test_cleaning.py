@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import Stages, claims
+
+from foldwise.clean.sum_row import find_sum_row
+from foldwise.messages import Problem
+from foldwise.read.simulate import MONEY, simulate_company
+from foldwise.spreadsheet import write_csv
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_sum_row_is_found_despite_a_shifted_row_and_never_invented(seed):
+    company = simulate_company(rows=100 + 10 * seed, seed=seed)
+    assert find_sum_row(company.table[MONEY].to_numpy(float)) == len(company.truth)
+    assert find_sum_row(company.truth[MONEY].to_numpy(float)) is None
+    random = np.random.default_rng(seed)
+    for innocent in (
+        random.lognormal(0, 3, (30, 4)),
+        random.normal(size=(50, 2)),
+        random.poisson(0.2, (40, 6)),
+    ):
+        assert find_sum_row(innocent.astype(float)) is None
+
+
+def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
+    table = claims()
+    table.loc[5, ["x0", "x1", "x2", "x3"]] = np.nan
+    clean = {"drop_rows": ["c00002"], "corrections": {"C00001": {"x0": 9.5}}}
+    stages = Stages(tmp_path, table, clean=clean, split=False)
+    changes = stages.table.all_changes().set_index("id")
+    assert changes["reason"].to_dict() == {
+        "C00001": "corrected in the study",
+        "C00002": "named in the study",
+        "C00005": "has no value",
+    }
+    assert changes.loc["C00001", ["old", "new"]].tolist() == [str(table["x0"][1]), "9.5"]
+    assert (stages.about["rows"], stages.table.frame["x0"][1]) == (118, 9.5)
+
+
+@pytest.mark.parametrize(
+    ("yes", "no", "positive"),
+    [("Yes", " NO ", None), ("y", "N", None), ("TRUE", "false", None), ("1.0", "0", None), ("Y", "N", True), ("'1'", "'-1'", 1), ("Bad", "good", "bad")],
+)  # fmt: skip
+def test_label_spellings(tmp_path, yes, no, positive):
+    table = claims().assign(fraud=lambda t: t["fraud"].map({1: yes, 0: no}))
+    assert Stages(tmp_path, table, {"positive": positive}, split=False).about["positives"] == 24
+
+
+def test_other_labels_need_positive_and_are_one_against_the_rest(tmp_path):
+    table = claims().assign(fraud=["a"] * 60 + ["b"] * 40 + ["c"] * 20)
+    with pytest.raises(Problem, match=r"a \(60 rows\), b \(40 rows\), c \(20 rows\).*`positive"):
+        Stages(tmp_path, table)
+    assert Stages(tmp_path, table, {"positive": "c"}, split=False).about["positives"] == 20
+
+
+def test_blank_labels_are_asked_about(tmp_path):
+    table = claims().assign(fraud=lambda t: t["fraud"].where(t.index < 80))
+    with pytest.raises(Problem, match="blank in 40 rows.*blank_label: negative.*blank_label: unreviewed"):
+        Stages(tmp_path, table)
+    rows = [
+        Stages(tmp_path, table, {"blank_label": blank}).about["rows"] for blank in ("negative", "unreviewed")
+    ]
+    assert rows == [120, 80]
+
+
+def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(tmp_path):
+    text = ["=1+1", "+a", "-b", "@c", "-5", "zoë"]
+    write_csv(tmp_path / "t.csv", pd.DataFrame({"=name": text, "n": -1.5}))
+    written = pd.read_csv(tmp_path / "t.csv")
+    assert written["'=name"].tolist() == ["'=1+1", "'+a", "'-b", "'@c", "-5", "zoë"]
+    assert (written["n"] == -1.5).all()

@@ -1,0 +1,114 @@
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT, SMALL, Stages, claims, foldwise
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
+
+from foldwise.messages import Problem
+from foldwise.model.explain import permutation_importance
+from foldwise.model.store import load_model, save_model
+from foldwise.read.simulate import TOTALS, simulate_company
+from foldwise.study.configurations import SCALINGS, SELECTIONS
+from foldwise.study.load import packaged
+
+LDA = SMALL | {"classifiers": ["lda"]}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return Stages(tmp_path_factory.mktemp("model"), claims(signal=1.5), **LDA).model()
+
+
+def test_scores_are_those_of_a_plain_pipeline_whatever_the_column_order(model):
+    table, new = claims(signal=1.5), claims(seed=1)
+    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(
+        table.filter(like="x"), table["fraud"]
+    )
+    scored = model.score(new.drop(columns="fraud").iloc[:, ::-1].rename(columns=str.upper))
+    np.testing.assert_allclose(scored["score"], plain.predict_proba(new.filter(like="x"))[:, 1])
+    assert scored["id"].tolist() == new["claim_id"].tolist()
+    assert scored.nlargest(1, "score")["reasons"].str.match(r"x[01] \(\+").all()
+
+
+def test_every_row_is_scored_and_a_missing_column_is_named(model, tmp_path):
+    (tmp_path / "new.csv").write_text("claim_id;x0;x1;x2;x3\nA;1,5;oops;;0\nNo Values;;;;\n")
+    scored = model.score_file(tmp_path / "new.csv")
+    assert scored["score"].notna().all() and scored["note"].tolist() == ["x1: not a number", ""]
+    with pytest.raises(Problem, match="lacks columns that the model needs: x2"):
+        model.score(claims().drop(columns="x2"))
+
+
+@pytest.mark.parametrize(("number", "classifier"), list(enumerate(packaged("classifiers.yaml"))))
+def test_every_built_in_model_loads_without_extra_trust(tmp_path, number, classifier):
+    selection = {"s": {"method": SELECTIONS[number % 3], "k": 3}}
+    scaling = ["log" if "svc" in classifier else SCALINGS[number % 5]]
+    keys = {"classifiers": [classifier], "selection": selection, "scaling": scaling, "tuning": "off"}
+    model = Stages(tmp_path, claims(), **SMALL | keys).model()
+    save_model(model, tmp_path / "model.skops")
+    pd.testing.assert_frame_equal(load_model(tmp_path / "model.skops").score(claims()), model.score(claims()))
+
+
+def test_a_fresh_process_gives_exactly_the_scores_in_memory(tmp_path):
+    company = simulate_company()
+    company.messages.to_csv(tmp_path / "messages.csv", index=False)
+    keys = {
+        "graph": {"path": str(tmp_path / "messages.csv"), "key": "email_address", "message": "message"},
+        "totals": {total: list(parts) for total, parts in TOTALS.items()},
+        "reconcile": {"slips": "apply"},
+        "ratios": {"bonus_share": ["bonus", "total_payments"]},
+        "classifiers": ["logistic"],
+        "threshold": "f2",
+    }
+    company.table.to_csv(tmp_path / "all.csv", index=False)
+    newcomers = company.truth.drop(company.truth.index[company.truth["name"] == company.shifted]).tail(20)
+    model = Stages(
+        tmp_path, company.table.drop([*newcomers.index, 146]), {"label": "poi"}, **SMALL | keys
+    ).model()
+    save_model(model, tmp_path / "model.skops")
+    foldwise(tmp_path, "score", "model.skops", "all.csv")
+    fresh = pd.read_csv(tmp_path / "scored.csv", converters={"score": float})
+    assert fresh["score"].tolist() == model.score_file(tmp_path / "all.csv")["score"].tolist()
+    assert (fresh["prediction"] == (fresh["score"] >= model.threshold)).all()
+    # The shifted row is repaired as in training, and people who are new but in the graph have contacts.
+    np.testing.assert_allclose(fresh["score"][:146], model.score(company.truth)["score"])
+    unlinked = model.score(newcomers.assign(email_address="nobody"))["score"]
+    linked = newcomers["email_address"].notna()
+    assert (~np.isclose(unlinked, fresh["score"][newcomers.index], rtol=1e-9, atol=0) == linked).all()
+
+
+def test_another_scikit_learn_version_is_never_silently_trusted(model, tmp_path, monkeypatch):
+    save_model(model, tmp_path / "model.skops")
+    monkeypatch.setattr("sklearn.__version__", "9.9")
+    with pytest.raises(Problem, match="Refit it with `foldwise run"):
+        load_model(tmp_path / "model.skops")
+
+
+def test_a_model_that_holds_an_unknown_function_is_refused(tmp_path):
+    model = Stages(tmp_path, claims(), **LDA).model()
+    model.pipeline.steps.insert(0, ("extra", FunctionTransformer(json.dumps)))
+    save_model(model, tmp_path / "model.skops")
+    with pytest.raises(Problem, match=r"json\.dumps.*--trust"):
+        load_model(tmp_path / "model.skops")
+
+
+def test_a_model_stored_in_format_1_still_opens():
+    path = ROOT / "tests/model/format_1.skops"
+    assert json.loads(zipfile.ZipFile(path).read("foldwise.json"))["format"] == 1
+    table = claims(signal=1.5)
+    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(
+        table.filter(like="x"), table["fraud"]
+    )
+    scored = load_model(path, any_version=True).score(table)
+    np.testing.assert_allclose(scored["score"], plain.predict_proba(table.filter(like="x"))[:, 1])
+
+
+def test_permutation_importance_finds_the_planted_columns(tmp_path):
+    stages = Stages(tmp_path, claims(400, 80), **LDA)
+    record = stages.evaluate("lda-all-on").record
+    found = permutation_importance(stages.inputs, stages.configurations["lda-all-on"], record, fast=True)
+    assert [item["importance"] > 0.04 for item in found] == [True, True, False, False]

@@ -1,0 +1,61 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from foldwise.files import folder_checksum
+from foldwise.messages import Problem
+from foldwise.read.fetch import fetch_file, fetch_folder
+
+CONTENT = b"a,b\n1,2\n"
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def copyfile(self, source, target):
+        target.write(source.read(3 if "cut" in self.path else -1))
+
+
+@pytest.fixture
+def server(tmp_path):
+    (tmp_path / "site/lists").mkdir(parents=True)
+    for name in ("t.csv", "cut.csv", "lists/from_a@b.txt"):
+        (tmp_path / "site" / name).write_bytes(CONTENT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        server.download = {
+            "url": f"http://127.0.0.1:{server.server_port}",
+            "sha256": hashlib.sha256(CONTENT).hexdigest(),
+        }
+        yield server
+        server.shutdown()
+
+
+def test_a_file_is_downloaded_once_and_no_network_is_explained(tmp_path, server):
+    fetch_file(tmp_path / "t.csv", server.download, None)
+    server.shutdown()
+    server.server_close()
+    fetch_file(tmp_path / "t.csv", server.download, None)
+    assert (tmp_path / "t.csv").read_bytes() == CONTENT
+    with pytest.raises(Problem, match="no network.*--config mirror="):
+        fetch_file(tmp_path / "other/t.csv", server.download, None)
+    fetch_file(tmp_path / "other/t.csv", server.download, str(tmp_path / "site"))
+    assert (tmp_path / "other/t.csv").read_bytes() == CONTENT
+
+
+def test_a_cut_off_or_changed_download_is_not_kept(tmp_path, server):
+    with pytest.raises(Problem, match="Could not download"):
+        fetch_file(tmp_path / "cut.csv", server.download, None)
+    with pytest.raises(Problem, match="checksum"):
+        fetch_file(tmp_path / "t.csv", server.download | {"sha256": "0" * 64}, None)
+    assert not list(tmp_path.glob("*.csv"))
+
+
+def test_a_folder_appears_only_when_it_is_whole(tmp_path, server):
+    download = server.download | {"sha256": folder_checksum((tmp_path / "site/lists").iterdir())}
+    with pytest.raises(Problem, match="0 files"):
+        fetch_folder(tmp_path / "lists", ["absent.txt"], download, None)
+    assert not (tmp_path / "lists").exists()
+    fetch_folder(tmp_path / "lists", ["from_a@b.txt", "absent.txt", "../t.csv"], download, None)
+    assert [path.name for path in (tmp_path / "lists").iterdir()] == ["from_a@b.txt"]
