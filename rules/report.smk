@@ -21,7 +21,7 @@ rule report:
         folders.importance,
         folders.chart_library,
         rules.leak.output if plan.study.get("graph", {}).get("precomputed") else [],
-        plan.chance_for_report(),
+        plan.chance_for_report,
     output:
         folders.report,
         directory(folders.root / "figures"),

@@ -37,9 +37,9 @@ class Model:
     contacts: dict[str, Array]  # Counts for every node of the graph, with all training labels known.
     nodes: Array
 
-    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def score(self, frame: pd.DataFrame, *, reasons: bool = True) -> pd.DataFrame:
         """A row for each of the frame's, in its order: id, score, prediction, reasons and note."""
-        return self._score_cells(frame_cells(frame, "The table"), {}).set_axis(frame.index)
+        return self._score_cells(frame_cells(frame, "The table"), {}, reasons).set_axis(frame.index)
 
     def score_file(self, path: str | Path, **options: Any) -> pd.DataFrame:
         """`options` are the study's keys for reading: sheet, header, separator, encoding, decimal, day_first."""
@@ -73,7 +73,7 @@ class Model:
         names += in_sums if set(names) & set(in_sums) else []
         return [name for name in dict.fromkeys(names) if name != ID]
 
-    def _score_cells(self, cells: Cells, options: Json) -> pd.DataFrame:
+    def _score_cells(self, cells: Cells, options: Json, reasons: bool = True) -> pd.DataFrame:
         about, needed = self.about, self._needed()
         found = {name: match_name(name, cells.frame) for name in (*needed, about["id"]) if name}
         if missing := [name for name in needed if found[name] is None]:
@@ -91,9 +91,9 @@ class Model:
         report_unread_cells(table, cells)
         if set(rule_columns(about["rules"])) <= set(needed):
             reconcile(table, about["rules"])
-        return self._score_table(table).assign(note=_notes(table))
+        return self._score_table(table, reasons).assign(note=_notes(table))
 
-    def _score_table(self, table: Table) -> pd.DataFrame:
+    def _score_table(self, table: Table, reasons: bool = True) -> pd.DataFrame:
         values = self._values(table)
         score, prediction = np.empty(0), np.empty(0)
         if len(values):
@@ -101,7 +101,7 @@ class Model:
             score = estimators.scores(self.pipeline, matrix)
             prediction = self.pipeline.predict(matrix) if self.threshold is None else score >= self.threshold
         scored = pd.DataFrame({"id": table.frame[ID], "score": score, "prediction": prediction.astype(int)})
-        return scored.assign(reasons=self._reasons(values, score))
+        return scored.assign(reasons=self._reasons(values, score) if reasons else "")
 
     def _values(self, table: Table) -> Array:
         """Columns that the selection dropped may be absent, and take their typical value."""

@@ -21,7 +21,7 @@ def workbook_rows(path: Path, options: Json, cues: set[str], section: str) -> tu
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         name = _choose_sheet(book, path, options, cues, section)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Problem(
             f"{path} cannot be opened as a workbook ({error}). Save it again, with no password."
@@ -51,7 +51,7 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, options: Json, cues: set[s
         return book.sheet_names[0]
     tables, named = [], []
     for name in book.sheet_names:
-        head = book.get_sheet_by_name(name).to_python(nrows=40)
+        head = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=40)
         wide = [[loose(str(cell)) for cell in cells if cell != ""] for cells in head]
         wide = [cells for cells in wide if len(cells) > 1]
         if len(wide) > 1:

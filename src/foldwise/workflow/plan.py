@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,10 +24,12 @@ RESOURCES = {"compare": "study/*.yaml", "permute": "study/*.yaml", "report": "re
 
 
 class Plan:
-    def __init__(self, config: Json, source: str, workflow_folder: Path, targets: Iterable[str]) -> None:
+    def __init__(
+        self, config: Json, source: str, workflow_folder: Path, targets: Callable[[], Iterable[str]]
+    ) -> None:
         self.study = load_study(config, source)
         self.folders = Folders(Path("results", self.study["name"]))
-        self.scripts, self.targets = workflow_folder / "scripts", set(targets)
+        self.scripts, self._targets = workflow_folder / "scripts", targets
         try:
             self.configurations = configurations(self.study)
         except Problem as problem:
@@ -40,6 +42,11 @@ class Plan:
             os.environ["PYTHONPATH"] = os.pathsep.join(
                 filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")])
             )
+
+    @property
+    def targets(self) -> set[str]:
+        """Known only once the Snakefile has been read."""
+        return set(map(str, self._targets()))
 
     def command(self, script: str) -> str:
         # -P keeps the script's folder off the path, where its name could hide a module.
@@ -69,7 +76,7 @@ class Plan:
         path = self.folders.chance
         return path.exists() and read_json(path)["lineage"] == self.chance_lineage
 
-    def chance_for_report(self) -> list[Path]:
+    def chance_for_report(self, wildcards: Any) -> list[Path]:
         """The test is slow, so the report shows it when it is asked for or up to date, and never starts it."""
         return [self.folders.chance] if "chance" in self.targets or self.chance_is_current else []
 

@@ -5,12 +5,17 @@ function cellOf(column, row) {
   return column.levels ? column.levels[column.values[row]] : column.values[row];
 }
 
+function extentOf(values) {
+  const present = values.filter((value) => value !== null);
+  return [Math.min(...present), Math.max(...present)];
+}
+
 function axisOf(column, field, log) {
   if (column.kind === "category") return { field, type: "nominal", title: column.name, axis: { labelLimit: 120 } };
   if (column.kind === "date") return { field, type: "temporal", title: column.name, scale: { type: "utc" } };
   const axis = { format: ",.4~r", labelOverlap: true, labelSeparation: 6, tickCount: 6 };
   if (log) {
-    const [low, high] = vega.extent(column.values);
+    const [low, high] = extentOf(column.values);
     const powers = [...Array(16).keys()].flatMap((power) => [10 ** power, -(10 ** power)]);
     const ticks = [0, ...powers].filter((tick) => tick >= low && tick <= high).sort((a, b) => a - b);
     if (ticks.length > 2) Object.assign(axis, { values: ticks, tickCount: 40, format: "~s" });
@@ -22,7 +27,7 @@ function axisOf(column, field, log) {
 function binned(column, classes, bins, log) {
   const warp = (value) => (log ? Math.sign(value) * Math.log1p(Math.abs(value)) : value);
   const unwarp = (value) => (log ? Math.sign(value) * Math.expm1(Math.abs(value)) : value);
-  const [low, high] = vega.extent(column.values).map(warp);
+  const [low, high] = extentOf(column.values).map(warp);
   const width = (high - low || 1) / bins;
   const bars = new Map();
   const sizes = {};
