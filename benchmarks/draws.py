@@ -34,9 +34,7 @@ def population(folder: Path, name: str) -> pd.DataFrame:
         return people[MONEY].assign(label=people["poi"].astype(int))
     file, options, label, positive, unused = TABLES[name]
     table = pd.read_csv(folder / file, **options)
-    features = table.drop(columns=[label, *unused]).rename(
-        columns=lambda c: f"v{c}" if isinstance(c, int) else c
-    )
+    features = table.drop(columns=[label, *unused]).rename(columns=lambda c: f"v{c}" if isinstance(c, int) else c)
     return features.assign(label=(table[label] == positive).astype(int))
 
 
@@ -45,9 +43,7 @@ def draw(labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     random = np.random.default_rng(seed)
     positives, negatives = (random.permutation(np.flatnonzero(labels == label)) for label in (1, 0))
     sample = np.concatenate([positives[:POSITIVES], negatives[: ROWS - POSITIVES]])
-    unseen = np.concatenate(
-        [positives[POSITIVES:][: MOST_UNSEEN // 4], negatives[ROWS - POSITIVES :][:MOST_UNSEEN]]
-    )
+    unseen = np.concatenate([positives[POSITIVES:][: MOST_UNSEEN // 4], negatives[ROWS - POSITIVES :][:MOST_UNSEEN]])
     return random.permutation(sample), unseen
 
 

@@ -26,9 +26,7 @@ FIRST_SEED = 1000
 DRAWS_PER_TABLE, SHUFFLES = 12, 40
 STUDY = {"name": "draw", "data": {"path": "sample.csv", "label": "label"}}
 FIXED = {
-    "forest": partial(
-        RandomForestClassifier, 300, min_samples_leaf=4, class_weight="balanced", random_state=0
-    ),
+    "forest": partial(RandomForestClassifier, 300, min_samples_leaf=4, class_weight="balanced", random_state=0),
     "logistic": partial(LogisticRegression, class_weight="balanced", max_iter=1000),
 }
 
@@ -98,8 +96,7 @@ def main() -> None:
             draws = pd.DataFrame(pool.map(lambda case: one_draw(tables, *case), cases)).set_index("table")
             overall = draws.agg(["mean", "sem"]).T
             print(
-                f"{len(draws)} draws\n{overall.join(draws.groupby('table').mean().T).round(3).to_string()}",
-                flush=True,
+                f"{len(draws)} draws\n{overall.join(draws.groupby('table').mean().T).round(3).to_string()}", flush=True
             )
         if arguments.part != "draws":
             shuffles = pd.DataFrame(pool.map(partial(one_shuffle, tables), FIRST_SEED + np.arange(SHUFFLES)))

@@ -26,9 +26,7 @@ CLASSIFIERS = {
     "knn": lambda: KNeighborsClassifier(p=1),
     "logistic": lambda: LogisticRegression(solver="liblinear"),
     "svc": lambda: SVC(class_weight="balanced"),
-    "adaboost_tree": lambda: AdaBoostClassifier(
-        DecisionTreeClassifier(min_samples_split=20), random_state=23
-    ),
+    "adaboost_tree": lambda: AdaBoostClassifier(DecisionTreeClassifier(min_samples_split=20), random_state=23),
     "adaboost_forest": lambda: AdaBoostClassifier(
         RandomForestClassifier(4, min_samples_split=20, random_state=42), random_state=23
     ),
@@ -58,10 +56,7 @@ def matrices(enron: Path, study: dict) -> dict[str, tuple[np.ndarray, np.ndarray
     table = table.assign(**{name: table[a] / table[b] for name, (a, b) in study["ratios"].items()}).fillna(0)
     lists = {"manual": study["selection"]["manual"], "kbest": study["selection"]["kbest"]["from"]}
     kept = {name: table[table[columns].any(axis=1)] for name, columns in lists.items()}
-    return {
-        name: (np.ascontiguousarray(rows[lists[name]]), rows["poi"].to_numpy(int))
-        for name, rows in kept.items()
-    }
+    return {name: (np.ascontiguousarray(rows[lists[name]]), rows["poi"].to_numpy(int)) for name, rows in kept.items()}
 
 
 def course_splits(count: int) -> StratifiedShuffleSplit:

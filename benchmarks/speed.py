@@ -18,12 +18,26 @@ from benchmarks.running import ROOT, run_study, timed
 ADABOOST_SHARE = 0.1
 SCORING = ["precision", "recall", "roc_auc"]
 # Rows, columns, splits.
-SHAPES = [(150, 10, 200), (150, 500, 200), (1500, 100, 50), (15_000, 10, 10), (15_000, 500, 10), (150_000, 10, 3), (150_000, 100, 3), (150_000, 500, 3)]  # fmt: skip
+SHAPES = [
+    (150, 10, 200),
+    (150, 500, 200),
+    (1500, 100, 50),
+    (15_000, 10, 10),
+    (15_000, 500, 10),
+    (150_000, 10, 3),
+    (150_000, 100, 3),
+    (150_000, 500, 3),
+]
 SEARCH = {
-    "classifiers": {"naive_bayes": None, "lda": None, "balanced_logistic": None, "random_forest": {"params": {"n_estimators": 20, "max_depth": 8}}},
+    "classifiers": {
+        "naive_bayes": None,
+        "lda": None,
+        "balanced_logistic": None,
+        "random_forest": {"params": {"n_estimators": 20, "max_depth": 8}},
+    },
     "selection": {"kbest": {"k": 10}},
     "scaling": ["on", "pca"],
-}  # fmt: skip
+}
 PLAIN_SEARCH = f"""
 import sys, pandas as pd
 sys.path.insert(0, {str(ROOT)!r})
@@ -51,18 +65,13 @@ def grid(enron: Path, folder: Path) -> None:
         baseline[name] = (time.perf_counter() - started) / share
 
     light = {name: body for name, body in study["classifiers"].items() if "adaboost" not in name}
-    for title, classifiers in (
-        ("26 light configurations", light),
-        ("38 configurations", study["classifiers"]),
-    ):
+    for title, classifiers in (("26 light configurations", light), ("38 configurations", study["classifiers"])):
         shutil.rmtree(folder / "results", ignore_errors=True)
         ours = run_study(study | {"classifiers": classifiers}, folder).seconds
         theirs = sum(seconds for name, seconds in baseline.items() if name.split("-")[0] in classifiers)
         print(f"{title}: {ours:.1f} s, plain {theirs:.0f} s: {theirs / ours:.1f}x", flush=True)
     found = rows.merge(pd.read_csv(folder / "results/published-grid/comparison.csv"))
-    print(
-        f"Rows with the reference counts: {len(found.query('tp == sklearn_tp and fp == sklearn_fp'))} of {len(rows)}"
-    )
+    print(f"Rows with the reference counts: {len(found.query('tp == sklearn_tp and fp == sklearn_fp'))} of {len(rows)}")
     print(f"Nothing to do: {run_study(study, folder).seconds:.1f} s")
     study["classifiers"]["naive_bayes"] = {"params": {"var_smoothing": 1e-8}}
     print(f"After editing naive Bayes: {run_study(study, folder).seconds:.1f} s", flush=True)
@@ -83,9 +92,7 @@ pa.csv.write_csv(pa.table(table | {{"label": label}}), "table.csv")
 
 def width(folder: Path) -> None:
     for rows, columns, splits in SHAPES:
-        ours = run_study(
-            generated(folder, rows, columns, validation={"splits": splits}, **SEARCH), folder, "tables"
-        )
+        ours = run_study(generated(folder, rows, columns, validation={"splits": splits}, **SEARCH), folder, "tables")
         theirs = timed([sys.executable, "-W", "ignore", "-c", PLAIN_SEARCH, str(splits)], folder)
         print(
             f"{rows:,} x {columns}, {splits} splits: {ours.seconds:.1f} s, plain {theirs.seconds:.1f} s: "
@@ -115,11 +122,7 @@ def main() -> None:
     parser.add_argument("part", nargs="?", choices=["grid", "width", "large"], help="default: all")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    parts = {
-        "grid": lambda folder: grid(arguments.data.resolve() / "enron", folder),
-        "width": width,
-        "large": large,
-    }
+    parts = {"grid": lambda folder: grid(arguments.data.resolve() / "enron", folder), "width": width, "large": large}
     for name in [arguments.part] if arguments.part else parts:
         with TemporaryDirectory() as folder:
             parts[name](Path(folder))

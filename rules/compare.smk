@@ -76,9 +76,9 @@ rule p_value:
         folders.chance,
     log:
         plan.log("p_value"),
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     params:
         settings=plan.settings("p_value", lineage=plan.chance_lineage, metric=plan.study["ranking"]["metric"]),

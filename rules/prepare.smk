@@ -4,9 +4,9 @@ rule simulate:
         folders.work / "messages.csv",
     log:
         plan.log("simulate"),
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     params:
         settings=plan.settings("simulate"),
@@ -28,7 +28,7 @@ rule read:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -52,7 +52,7 @@ rule clean:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -77,7 +77,7 @@ rule reconcile:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -97,7 +97,7 @@ rule graph:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -118,7 +118,7 @@ rule features:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -140,7 +140,7 @@ rule splits:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: plan.threads
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -159,9 +159,9 @@ checkpoint resolve:
         folders.resolved,
     log:
         plan.log("resolve"),
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     params:
         settings=plan.settings("resolve"),

@@ -3,9 +3,9 @@ rule chart_library:
         folders.chart_library,
     log:
         plan.log("chart_library"),
+    localrule: True
     conda:
         ENVIRONMENT
-    localrule: True
     threads: 1
     params:
         settings=plan.settings("chart_library"),
@@ -24,6 +24,7 @@ rule report:
         plan.chance_for_report,
     output:
         folders.report,
+        folders.root / "flag_rates.csv",
         directory(folders.root / "figures"),
     log:
         plan.log("report"),

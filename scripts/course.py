@@ -4,6 +4,4 @@ from foldwise.model.course import write_course_pickles
 from foldwise.workflow.script import current_job
 
 with current_job() as job:
-    print(
-        write_course_pickles(Inputs.of(job.folders, job.graph), read_json(job.folders.summary), *job.outputs)
-    )
+    print(write_course_pickles(Inputs.of(job.folders, job.graph), read_json(job.folders.summary), *job.outputs))

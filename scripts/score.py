@@ -1,4 +1,5 @@
 from pathlib import Path
+
 from foldwise.model.store import load_own_model
 from foldwise.spreadsheet import write_csv
 from foldwise.workflow.script import current_job

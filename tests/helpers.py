@@ -128,9 +128,7 @@ class Project:
     def run(self, *words, fails=False, env=None, **options):
         """Returns the jobs that ran: a rule's name, or a configuration's."""
         self.output = call(self.command(*words, **options), self.folder, fails=fails, env=env)
-        jobs = re.findall(
-            r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)*)", self.output, re.MULTILINE
-        )
+        jobs = re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)*)", self.output, re.MULTILINE)
         named = [(rule, re.search(r"wildcards: configuration=([\w.-]+)", body)) for rule, body in jobs]
         return {found[1] if found else rule for rule, found in named} - {"all", "tables"}
 
@@ -145,9 +143,7 @@ class Project:
         return json.loads((self.results / f"{name}.json").read_text())
 
     def predictions(self):
-        return {
-            path.stem: pd.read_parquet(path) for path in sorted(self.results.glob("predictions/*.parquet"))
-        }
+        return {path.stem: pd.read_parquet(path) for path in sorted(self.results.glob("predictions/*.parquet"))}
 
 
 def call(command, folder, *, fails=False, env=None):

@@ -2,13 +2,7 @@
 
 from foldwise.messages import Problem
 
-LIMITS = {
-    "bytes": 1_000_000_000,
-    "rows": 2_000_000,
-    "columns": 2_000,
-    "cells": 100_000_000,
-    "configurations": 2_000,
-}
+LIMITS = {"bytes": 1_000_000_000, "rows": 2_000_000, "columns": 2_000, "cells": 100_000_000, "configurations": 2_000}
 
 
 def check_limit(source: object, unit: str, count: int, fix: str = "Use a sample of it.") -> None:

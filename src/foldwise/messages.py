@@ -67,7 +67,5 @@ def find_column(name: str, columns: Iterable[str], *, key: str, source: str) -> 
     columns = list(columns)
     found = match_name(name, columns)
     if found is None:
-        raise Problem(
-            f"{source} has no column '{name}', which the study names in `{key}`. {nearest(name, columns)}"
-        )
+        raise Problem(f"{source} has no column '{name}', which the study names in `{key}`. {nearest(name, columns)}")
     return found

@@ -16,9 +16,7 @@ PLAIN_NUMBER = r"^-?\d+(\.\d+)?(e[+-]?\d+)?$"
 
 def as_text(cells: pa.Array) -> pa.Array:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
-    formula = pc.and_not(
-        pc.match_substring_regex(cells, FORMULA_START), pc.match_substring_regex(cells, PLAIN_NUMBER)
-    )
+    formula = pc.and_not(pc.match_substring_regex(cells, FORMULA_START), pc.match_substring_regex(cells, PLAIN_NUMBER))
     return pc.if_else(formula, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 

@@ -65,9 +65,7 @@ class Table:
             self.changes.append(entry.apply(as_text))
 
     def all_changes(self) -> pd.DataFrame:
-        return pd.concat(
-            [pd.DataFrame(columns=CHANGE_COLUMNS, dtype="str"), *self.changes], ignore_index=True
-        )
+        return pd.concat([pd.DataFrame(columns=CHANGE_COLUMNS, dtype="str"), *self.changes], ignore_index=True)
 
     def save(self, path: Path, changes_path: Path) -> None:
         for frame, about, target in ((self.frame, self.about, path), (self.all_changes(), {}, changes_path)):

@@ -15,11 +15,7 @@ def test_a_sum_row_is_found_despite_a_shifted_row_and_never_invented(seed):
     assert find_sum_row(company.table[MONEY].to_numpy(float)) == len(company.truth)
     assert find_sum_row(company.truth[MONEY].to_numpy(float)) is None
     random = np.random.default_rng(seed)
-    for innocent in (
-        random.lognormal(0, 3, (30, 4)),
-        random.normal(size=(50, 2)),
-        random.poisson(0.2, (40, 6)),
-    ):
+    for innocent in (random.lognormal(0, 3, (30, 4)), random.normal(size=(50, 2)), random.poisson(0.2, (40, 6))):
         assert find_sum_row(innocent.astype(float)) is None
 
 
@@ -40,8 +36,16 @@ def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
 
 @pytest.mark.parametrize(
     ("yes", "no", "positive"),
-    [("Yes", " NO ", None), ("y", "N", None), ("TRUE", "false", None), ("1.0", "0", None), ("Y", "N", True), ("'1'", "'-1'", 1), ("Bad", "good", "bad")],
-)  # fmt: skip
+    [
+        ("Yes", " NO ", None),
+        ("y", "N", None),
+        ("TRUE", "false", None),
+        ("1.0", "0", None),
+        ("Y", "N", True),
+        ("'1'", "'-1'", 1),
+        ("Bad", "good", "bad"),
+    ],
+)
 def test_label_spellings(tmp_path, yes, no, positive):
     table = claims().assign(fraud=lambda t: t["fraud"].map({1: yes, 0: no}))
     assert Stages(tmp_path, table, {"positive": positive}, split=False).about["positives"] == 24
@@ -58,9 +62,7 @@ def test_blank_labels_are_asked_about(tmp_path):
     table = claims().assign(fraud=lambda t: t["fraud"].where(t.index < 80))
     with pytest.raises(Problem, match="blank in 40 rows.*blank_label: negative.*blank_label: unreviewed"):
         Stages(tmp_path, table)
-    rows = [
-        Stages(tmp_path, table, {"blank_label": blank}).about["rows"] for blank in ("negative", "unreviewed")
-    ]
+    rows = [Stages(tmp_path, table, {"blank_label": blank}).about["rows"] for blank in ("negative", "unreviewed")]
     assert rows == [120, 80]
 
 

@@ -30,10 +30,7 @@ def test_the_correction_removes_the_luck_of_equally_good_configurations():
     contests = [contest(random.random((30, 144)) < np.where(LABELS, 0.5, 0.1)) for _ in range(40)]
     assert np.mean([c.metrics["f1"].max() for c in contests]) > truth + 0.12
     assert np.mean([c.corrected["f1"] for c in contests]) == pytest.approx(truth, abs=0.03)
-    assert (
-        np.mean([c.corrected_interval["f1"][0] < truth < c.corrected_interval["f1"][1] for c in contests])
-        >= 0.9
-    )
+    assert np.mean([c.corrected_interval["f1"][0] < truth < c.corrected_interval["f1"][1] for c in contests]) >= 0.9
 
 
 def test_neither_more_splits_nor_more_rows_per_group_narrow_an_interval():
@@ -47,11 +44,7 @@ def test_neither_more_splits_nor_more_rows_per_group_narrow_an_interval():
 
 
 def test_the_gate_comes_before_the_metric():
-    metrics = {
-        "precision": np.array([0.29, 0.31]),
-        "recall": np.array([0.9, 0.31]),
-        "f1": np.array([0.44, 0.31]),
-    }
+    metrics = {"precision": np.array([0.29, 0.31]), "recall": np.array([0.9, 0.31]), "f1": np.array([0.44, 0.31])}
     assert merit(metrics, RANKING).argmax() == 1
     assert merit(metrics, RANKING | {"gate": {"precision": 0, "recall": 0}}).argmax() == 0
 
@@ -101,12 +94,8 @@ def test_tuning_once_is_labelled_and_its_parameters_can_be_reused(tmp_path):
     once, sweep = stages.compare(), stages.csv("tuning")
     assert "tuned_once" in [item["code"] for item in once["warnings"]]
     assert sweep["params"].tolist() == [f'{{"min_samples_split": {n}}}' for n in range(2, 8)]
-    assert sweep["wins"][sweep["score"].idxmax()] == 4 and sweep["score"].max() == pytest.approx(
-        once["apparent"]["f1"]
-    )
-    reused = Stages(
-        tmp_path, claims(), **SMALL | yaml.safe_load((stages.folders.root / "tuned.yaml").read_text())
-    )
+    assert sweep["wins"][sweep["score"].idxmax()] == 4 and sweep["score"].max() == pytest.approx(once["apparent"]["f1"])
+    reused = Stages(tmp_path, claims(), **SMALL | yaml.safe_load((stages.folders.root / "tuned.yaml").read_text()))
     assert reused.compare()["counts"] == once["counts"]
 
 

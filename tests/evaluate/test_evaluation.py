@@ -49,22 +49,14 @@ def test_every_selection_and_scaling_equals_a_plain_pipeline(tmp_path, fast):
     selection = {"all": None, "mine": ["x5", "X0", "x1", "x2"], "kbest": {"k": 4}, "tree": {"k": 4}}
     classifiers = {"logistic": None, "smoted": {"estimator": "logistic"} | SMOTED}
     stages = Stages(
-        tmp_path,
-        table,
-        selection=selection,
-        classifiers=classifiers,
-        pca_components=3,
-        tuning="off",
-        validation=FOLDS,
+        tmp_path, table, selection=selection, classifiers=classifiers, pca_components=3, tuning="off", validation=FOLDS
     )
     for name, body in stages.configurations.items():
         sampler = [SMOTE(random_state=0)] if body["sampler"] else []
         steps = [*SELECTORS[body["selection"]], *SCALERS[body["scaling"]], *sampler]
         pipeline = make_pipeline(*steps, LogisticRegression(solver="liblinear"))
         found = stages.evaluate(name, fast).predictions
-        expected = cross_val_predict(pipeline, x, y, cv=stages.splits, method="predict_proba")[
-            found["row"], 1
-        ]
+        expected = cross_val_predict(pipeline, x, y, cv=stages.splits, method="predict_proba")[found["row"], 1]
         np.testing.assert_allclose(found["score"], expected, atol=1e-9)
         np.testing.assert_array_equal(found["prediction"], expected > 0.5)
 
@@ -84,8 +76,7 @@ def test_every_built_in_classifier_gives_the_same_with_fast_paths_off(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("tuning", "threshold"),
-    [("off", "default"), ("off", {"precision": 0.5}), ("nested", "default"), ("nested", "f2")],
+    ("tuning", "threshold"), [("off", "default"), ("off", {"precision": 0.5}), ("nested", "default"), ("nested", "f2")]
 )
 def test_held_out_labels_change_no_feature_and_no_prediction(tmp_path, tuning, threshold):
     company = simulate_company(rows=90, positive_share=0.25)
@@ -125,17 +116,13 @@ def test_tuning_picks_what_scikit_learn_scores_best(tmp_path, tuning):
     table, grid = claims(), [1, 3, 9]
     x, y = table.filter(like="x").to_numpy(), table["fraud"].to_numpy()
     knn = {"estimator": "sklearn.neighbors.KNeighborsClassifier", "grid": {"n_neighbors": grid}}
-    stages = Stages(
-        tmp_path, table, classifiers={"knn": knn}, tuning=tuning, tuning_metric="f2", validation=FOLDS
-    )
+    stages = Stages(tmp_path, table, classifiers={"knn": knn}, tuning=tuning, tuning_metric="f2", validation=FOLDS)
     for (train, _), entry in zip(stages.splits, stages.evaluate("knn-all-off").record["splits"], strict=True):
         folds = stages.splits if tuning == "once" else stages.layout.folds(train, y)
         truth = np.concatenate([y[out] for _, out in folds])
         scores = []
         for k in grid:
-            predicted = [
-                KNeighborsClassifier(k).fit(x[inside], y[inside]).predict(x[out]) for inside, out in folds
-            ]
+            predicted = [KNeighborsClassifier(k).fit(x[inside], y[inside]).predict(x[out]) for inside, out in folds]
             scores.append(metrics.fbeta_score(truth, np.concatenate(predicted), beta=2))
         assert len(folds) == 3 and entry["scores"] == pytest.approx(scores)
         assert entry["params"] == {"n_neighbors": grid[np.argmax(scores)]}
@@ -149,9 +136,7 @@ def test_thresholds_are_the_best_there_are():
     assert metrics.f1_score(label, score >= best_threshold(label, score, "f1")) == pytest.approx(best)
     flagged = score >= best_threshold(label, score, {"precision": 0.8})
     assert label[flagged].mean() >= 0.8
-    assert label[flagged].sum() == max(
-        label[score >= c].sum() for c in score if label[score >= c].mean() >= 0.8
-    )
+    assert label[flagged].sum() == max(label[score >= c].sum() for c in score if label[score >= c].mean() >= 0.8)
 
 
 @pytest.mark.parametrize("seed", range(5))

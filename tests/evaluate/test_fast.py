@@ -41,10 +41,14 @@ CLASSIFIERS = [
     spec("ExtraTreesClassifier", n_estimators=5, class_weight=WEIGHTS, min_samples_leaf=2),
     spec("AdaBoostClassifier", n_estimators=12, learning_rate=0.5),
     spec("AdaBoostClassifier", n_estimators=20, estimator=spec("DecisionTreeClassifier", min_samples_split=20)),
-    spec("AdaBoostClassifier", n_estimators=6, estimator=spec("DecisionTreeClassifier", max_depth=2, class_weight="balanced")),
+    spec(
+        "AdaBoostClassifier",
+        n_estimators=6,
+        estimator=spec("DecisionTreeClassifier", max_depth=2, class_weight="balanced"),
+    ),
     spec("AdaBoostClassifier", n_estimators=8, estimator=FOREST, random_state=23),
     spec("VotingClassifier", voting="soft", estimators=[["a", LOGISTIC], ["b", FOREST], ["c", FOREST]]),
-]  # fmt: skip
+]
 TRANSFORMERS = [
     steps.MIN_MAX,
     steps.STANDARD,
@@ -113,9 +117,7 @@ def test_transformer_is_equal_to_the_last_bit_and_in_memory_order(step):
 @pytest.mark.parametrize("class_weight", [None, "balanced"])
 def test_forest_too_large_to_remember_its_draws(class_weight):
     random = np.random.default_rng(0)
-    split = Prepared(
-        random.normal(size=(7000, 3)), random.integers(2, size=7000), random.normal(size=(50, 3))
-    )
+    split = Prepared(random.normal(size=(7000, 3)), random.integers(2, size=7000), random.normal(size=(50, 3)))
     forest = spec("RandomForestClassifier", n_estimators=10, max_depth=3, class_weight=class_weight)
     assert (stand_in(forest).fit_predict(split).score == estimators.fit_predict(forest, split).score).all()
 

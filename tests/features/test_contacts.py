@@ -18,9 +18,7 @@ def random_messages(seed):
     random = np.random.default_rng(seed)
     people = np.array([f"C{i:05}" for i in range(35)] + ["boss", "stranger"])
     message = random.integers(300, size=700)
-    return pd.DataFrame(
-        {"from": random.choice(people, 300)[message], "to": random.choice(people, 700), "id": message}
-    )
+    return pd.DataFrame({"from": random.choice(people, 300)[message], "to": random.choice(people, 700), "id": message})
 
 
 def features_of(stages, train):
@@ -47,9 +45,7 @@ def test_counts_equal_a_plain_count_over_messages(tmp_path, seed):
             sum(bool(to & others) for _, to in received),
         ]
     assert found[35:].isna().all(axis=None)
-    np.testing.assert_array_equal(
-        found["from_positive_share"], found["from_positive"] / found["messages_received"]
-    )
+    np.testing.assert_array_equal(found["from_positive_share"], found["from_positive"] / found["messages_received"])
     assert "1 of 37 edge ends match no row: stranger" in stages.about["warnings"][0]["message"]
 
 

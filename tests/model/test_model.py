@@ -26,9 +26,7 @@ def model(tmp_path_factory):
 
 def test_scores_are_those_of_a_plain_pipeline_whatever_the_column_order(model):
     table, new = claims(signal=1.5), claims(seed=1)
-    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(
-        table.filter(like="x"), table["fraud"]
-    )
+    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(table.filter(like="x"), table["fraud"])
     scored = model.score(new.drop(columns="fraud").iloc[:, ::-1].rename(columns=str.upper))
     np.testing.assert_allclose(scored["score"], plain.predict_proba(new.filter(like="x"))[:, 1])
     assert scored["id"].tolist() == new["claim_id"].tolist()
@@ -66,9 +64,7 @@ def test_a_fresh_process_gives_exactly_the_scores_in_memory(tmp_path):
     }
     company.table.to_csv(tmp_path / "all.csv", index=False)
     newcomers = company.truth.drop(company.truth.index[company.truth["name"] == company.shifted]).tail(20)
-    model = Stages(
-        tmp_path, company.table.drop([*newcomers.index, 146]), {"label": "poi"}, **SMALL | keys
-    ).model()
+    model = Stages(tmp_path, company.table.drop([*newcomers.index, 146]), {"label": "poi"}, **SMALL | keys).model()
     save_model(model, tmp_path / "model.skops")
     foldwise(tmp_path, "score", "model.skops", "all.csv")
     fresh = pd.read_csv(tmp_path / "scored.csv", converters={"score": float})
@@ -100,9 +96,7 @@ def test_a_model_stored_in_format_1_still_opens():
     path = ROOT / "tests/model/format_1.skops"
     assert json.loads(zipfile.ZipFile(path).read("foldwise.json"))["format"] == 1
     table = claims(signal=1.5)
-    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(
-        table.filter(like="x"), table["fraud"]
-    )
+    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(table.filter(like="x"), table["fraud"])
     scored = load_model(path, any_version=True).score(table)
     np.testing.assert_allclose(scored["score"], plain.predict_proba(table.filter(like="x"))[:, 1])
 

@@ -81,9 +81,7 @@ def test_parquet(tmp_path):
 def test_a_table_on_a_later_sheet_below_a_title(tmp_path):
     path = tmp_path / "book.xlsx"
     with pd.ExcelWriter(path) as book:
-        pd.DataFrame({"column": ["fraud", "amount"], "meaning": ["label", "paid"]}).to_excel(
-            book, sheet_name="About"
-        )
+        pd.DataFrame({"column": ["fraud", "amount"], "meaning": ["label", "paid"]}).to_excel(book, sheet_name="About")
         CLEAN.to_excel(book, sheet_name="Claims", startrow=3, startcol=1, index=False)
         book.sheets["Claims"]["A1"] = "All claims"
     assert_reads_as_clean(path)
@@ -109,11 +107,16 @@ def test_names_match_whatever_their_case_and_repeats_are_told_apart(tmp_path):
     [
         ("x;fraud\n1,234;y\n5;n\n", "line 2, column 'x'.*`decimal", {"decimal": ","}, [1.234, 5]),
         ("x;fraud\n1.234;y\n5;n\n", "line 2, column 'x'.*`decimal", {"decimal": ","}, [1234, 5]),
-        ("x,fraud\n01/02/2024,y\n", "line 2, column 'x'.*`day_first", {"day_first": True}, [pd.Timestamp("2024-02-01")]),
+        (
+            "x,fraud\n01/02/2024,y\n",
+            "line 2, column 'x'.*`day_first",
+            {"day_first": True},
+            [pd.Timestamp("2024-02-01")],
+        ),
         ("x,fraud\nzoë,y\nzoë,n\n".encode("cp1252"), "`encoding: cp1252`", {"encoding": "cp1252"}, ["zoë"] * 2),
         ("x,fraud\n1,y\n2,n\n".encode("utf-16"), "utf-16", {"encoding": "utf-16"}, [1, 2]),
     ],
-)  # fmt: skip
+)
 def test_an_ambiguous_file_names_the_key_that_settles_it(tmp_path, text, message, answer, values):
     with pytest.raises(Problem, match=message):
         read(saved(tmp_path, text))

@@ -22,15 +22,11 @@ def page():
 def test_the_report_works_offline_and_shows_text_as_typed(tmp_path, page):
     table = claims().rename(columns={"x0": HOSTILE}).assign(kind=["<b>a</b>", "b", "c"] * 40)
     table.loc[0, "claim_id"] = f"={HOSTILE}"
-    project = Project(tmp_path).write(
-        table, classifiers=["lda", "knn", "svc"], scaling=["off"], caveat=HOSTILE
-    )
+    project = Project(tmp_path).write(table, classifiers=["lda", "knn", "svc"], scaling=["off"], caveat=HOSTILE)
     project.run()
     troubles = []
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url)
-    )
+    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url))
     for event in ("pageerror", "dialog"):
         page.on(event, lambda happening: troubles.append(happening))
     page.goto((project.results / "report.html").as_uri())
@@ -63,11 +59,7 @@ def test_the_report_works_offline_and_shows_text_as_typed(tmp_path, page):
     page.wait_for_function(f"() => {bars} > 0 && {bars} <= 8")
     assert HOSTILE in page.locator("#histogram").text_content()
     page.locator("#scatter .role-mark path").last.hover(force=True)
-    assert "C000" in page.inner_text("#vg-tooltip-element") or HOSTILE in page.inner_text(
-        "#vg-tooltip-element"
-    )
+    assert "C000" in page.inner_text("#vg-tooltip-element") or HOSTILE in page.inner_text("#vg-tooltip-element")
     assert troubles == []
 
-    assert HOSTILE[:20] in "".join(
-        ElementTree.parse(project.results / "figures/kbest.svg").getroot().itertext()
-    )
+    assert HOSTILE[:20] in "".join(ElementTree.parse(project.results / "figures/kbest.svg").getroot().itertext())

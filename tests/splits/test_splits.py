@@ -19,10 +19,7 @@ def assert_apart(stages, groups):
     ("validation", "splitter"),
     [
         ({"splits": 1}, StratifiedShuffleSplit(1, test_size=0.1, random_state=42)),
-        (
-            {"splits": 7, "test_size": 0.3, "seed": 3},
-            StratifiedShuffleSplit(7, test_size=0.3, random_state=3),
-        ),
+        ({"splits": 7, "test_size": 0.3, "seed": 3}, StratifiedShuffleSplit(7, test_size=0.3, random_state=3)),
         ({"method": "kfold", "splits": 4}, RepeatedStratifiedKFold(n_splits=4, n_repeats=1, random_state=42)),
         ({}, RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=42)),
     ],
@@ -76,9 +73,7 @@ def test_copies_stay_together_but_coincidences_do_not(tmp_path):
 
 def test_forward_in_time_never_trains_on_the_future(tmp_path):
     days = np.random.default_rng(0).integers(40, size=120)
-    stages = Stages(
-        tmp_path, claims().assign(filed=pd.to_datetime(days, unit="D")), validation={"time": "filed"}
-    )
+    stages = Stages(tmp_path, claims().assign(filed=pd.to_datetime(days, unit="D")), validation={"time": "filed"})
     assert len(stages.splits) == 5 and "filed" not in stages.features
     labels = claims()["fraud"].to_numpy()
     for train, held_out in stages.splits:

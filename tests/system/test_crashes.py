@@ -73,9 +73,7 @@ def test_a_configuration_killed_from_outside_runs_again(tmp_path):
         try:
             mine = psutil.Process(run.pid).children(recursive=True)
             fitting = [
-                process
-                for process in mine
-                if any(word.endswith("cross_validate.py") for word in process.cmdline())
+                process for process in mine if any(word.endswith("cross_validate.py") for word in process.cmdline())
             ]
         except psutil.NoSuchProcess:
             continue

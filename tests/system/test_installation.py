@@ -36,15 +36,11 @@ def install(tmp_path):
 @pytest.mark.parametrize("python", ["python3.11", "python3.12", "python3.13"])
 def test_the_default_and_a_bundled_study(tmp_path, real_data, wheel, install, python, versions):
     source = f"git+{ROOT.as_uri()}" if (python == "python3.12") == (versions == "pinned") else wheel
-    command = install(
-        shutil.which(python) or pytest.skip(f"needs {python}"), source, *PINNED * (versions == "pinned")
-    )
+    command = install(shutil.which(python) or pytest.skip(f"needs {python}"), source, *PINNED * (versions == "pinned"))
     folder = tmp_path / "my studies"
     folder.mkdir()
     output = call([command, "run"], folder)
-    assert "simulated: no row is a real person" in output and output.endswith(
-        "Report: results/simulated/report.html\n"
-    )
+    assert "simulated: no row is a real person" in output and output.endswith("Report: results/simulated/report.html\n")
     call([command, "run", "published/naive-bayes", "--config", f"mirror={real_data / 'enron'}"], folder)
     counts = json.loads((folder / "results/published-naive-bayes/summary.json").read_text())["counts"]
     assert (counts["tp"], counts["fp"]) == (650, 695)
@@ -62,9 +58,7 @@ squeue --noheader --states all --format '%T %N' > jobs.txt
 """
 
 
-@pytest.mark.skipif(
-    os.geteuid() != 0 or not shutil.which("slurmctld"), reason="needs root and Debian's slurm-wlm"
-)
+@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("slurmctld"), reason="needs root and Debian's slurm-wlm")
 def test_slurm_gives_the_local_predictions_and_retries_a_cancelled_job(tmp_path, wheel, install):
     command = install(sys.executable, f"{wheel}[slurm]", *PINNED)
     keys = {

@@ -38,10 +38,7 @@ def test_the_26_light_rows_of_the_grid_and_the_courses_pickles(tmp_path, real_da
     np.testing.assert_array_equal(rows[["tp", "fp"]], rows[["sklearn_tp", "sklearn_fp"]])
     assert "True positives:  767\tFalse positives:  385" in project.output
 
-    files = [
-        (project.results / f"my_{name}.pkl").read_bytes()
-        for name in ("classifier", "dataset", "feature_list")
-    ]
+    files = [(project.results / f"my_{name}.pkl").read_bytes() for name in ("classifier", "dataset", "feature_list")]
     assert not any(b"foldwise" in content for content in files)
     classifier, dataset, features = map(pickle.loads, files)
     table = np.array([[dataset[name][feature] for feature in features] for name in sorted(dataset)], float)
@@ -55,18 +52,14 @@ def test_the_26_light_rows_of_the_grid_and_the_courses_pickles(tmp_path, real_da
 
 
 def test_the_adaboost_rows_equal_a_plain_pipeline(tmp_path, real_data):
-    changes = {
-        "classifiers": ["adaboost_tree", "adaboost_forest"],
-        "validation": GRID["validation"] | {"splits": 6},
-    }
+    changes = {"classifiers": ["adaboost_tree", "adaboost_forest"], "validation": GRID["validation"] | {"splits": 6}}
     predictions = run(tmp_path, real_data, "published/grid.yaml", "tables", **changes).predictions()
     rows, matrices = plain.published_rows(real_data / "enron"), plain.matrices(real_data / "enron", GRID)
     assert len(predictions) == 12
     for name, found in predictions.items():
         (x, y), pipeline = matrices[rows["selection"][name]], plain.pipeline(rows.loc[name])
         fitted = [
-            (clone(pipeline).fit(x[train], y[train]), x[out])
-            for train, out in plain.course_splits(6).split(x, y)
+            (clone(pipeline).fit(x[train], y[train]), x[out]) for train, out in plain.course_splits(6).split(x, y)
         ]
         expected = np.concatenate([model.predict_proba(out)[:, 1] for model, out in fitted])
         np.testing.assert_allclose(found["score"], expected, atol=1e-12)
@@ -89,9 +82,7 @@ def test_the_sound_study_repairs_the_table_and_rebuilds_the_email_counts(tmp_pat
     assert len(project.csv("leak")) == 3
 
     names = ["messages_sent", "messages_received", "from_positive", "to_positive", "with_positive"]
-    data = Dataset.load(
-        project.results / "work/features.parquet", project.results / "work/graph.parquet", names
-    )
+    data = Dataset.load(project.results / "work/features.parquet", project.results / "work/graph.parquet", names)
     counts = dict(zip(data.ids.to_pylist(), data.values_knowing(np.arange(143)).tolist()))
     assert counts["ALLEN PHILLIP K"] == [2195, 3108, 47, 65, 1369]
     assert counts["LAY KENNETH L"] == [36, 4396, 112, 15, 2317]

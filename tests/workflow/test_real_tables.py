@@ -20,12 +20,7 @@ TABLES = {
     "parkinsons.data": ("status", 195, 147, [("validation", "group_pattern", PATTERN)]),
     "titanic3.xls": ("survived", 1309, 500, []),
     "mammography.csv": ("column_7", 11183, 260, [("data", "positive", 1)]),
-    "email-Eu-core-department-labels.txt": (
-        "column_2",
-        1005,
-        109,
-        [("data", "positive", 4), ("graph", "path", EDGES)],
-    ),
+    "email-Eu-core-department-labels.txt": ("column_2", 1005, 109, [("data", "positive", 4), ("graph", "path", EDGES)]),
 }
 
 

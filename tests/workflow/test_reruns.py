@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from helpers import ROOT, Project, assert_same_predictions, claims
+from helpers import ROOT, Project, assert_same_predictions, claims, foldwise
 
 FIRST = {"naive_bayes-all-on", "lda-all-on"}
 FITTING = {*FIRST, "feature_scores", "compare"}
@@ -46,6 +46,7 @@ def test_new_data_is_seen_by_its_content_not_its_date(project):
     path = project.folder / "table.csv"
     path.touch()
     assert project.run("tables") == set()
+    assert "up to date" in foldwise(project.folder, "run", "study.yaml", "tables")
     claims(positives=30).to_csv(path, index=False)
     os.utime(path, (0, 0))
     assert project.run("tables") == PREPARING | FITTING
@@ -88,9 +89,7 @@ def test_another_scikit_learn_version_reruns_the_fits_with_the_same_predictions(
 
 def test_editing_ones_own_estimator_reruns_it(tmp_path):
     source = "from sklearn.neighbors import KNeighborsClassifier\nclass Mine(KNeighborsClassifier):\n    edition = {}\n"
-    project = Project(tmp_path).write(
-        claims(), classifiers={"lda": None, "mine": {"estimator": "my_models.Mine"}}
-    )
+    project = Project(tmp_path).write(claims(), classifiers={"lda": None, "mine": {"estimator": "my_models.Mine"}})
     (tmp_path / "my_models.py").write_text(source.format(1))
     project.run("tables")
     (tmp_path / "my_models.py").write_text(source.format(22))

@@ -33,6 +33,14 @@ def test_a_mistake_ends_with_its_own_message_before_any_fit(tmp_path, keys, mess
     assert "Traceback" not in project.output and not project.predictions()
 
 
+def test_an_input_among_the_results_is_refused_and_left_whole(tmp_path):
+    project = Project(tmp_path).write(data={"path": "results/test/cleaned.csv"})
+    project.results.mkdir(parents=True)
+    claims().to_csv(project.results / "cleaned.csv", index=False)
+    project.run(fails=True)
+    assert "Copy it elsewhere" in project.last_line and project.csv("cleaned").equals(claims())
+
+
 def test_one_bad_model_does_not_sink_the_run(tmp_path):
     (tmp_path / "odd.py").write_text(ODD_MODELS)
     classifiers = {"lda": None, "sleeps": {"estimator": "odd.Sleeps"}, "raises": {"estimator": "odd.Raises"}}
@@ -47,9 +55,7 @@ def test_the_model_scores_new_and_unreviewed_rows_and_a_new_file_refits_nothing(
     table = claims(160, 32).assign(fraud=lambda t: t["fraud"].where(t.index < 120))
     name = "new $(touch ran) {rows}.csv"
     claims(seed=1).to_csv(tmp_path / name, index=False)
-    project = Project(tmp_path).write(
-        table, {"blank_label": "unreviewed"}, score=name, chance={"permutations": 19}
-    )
+    project = Project(tmp_path).write(table, {"blank_label": "unreviewed"}, score=name, chance={"permutations": 19})
     project.run()
     assert project.last_line == "Report: results/test/report.html" and not (tmp_path / "ran").exists()
     assert project.csv("scored")["id"].tolist() == claims()["claim_id"].tolist()
@@ -75,9 +81,7 @@ def test_a_second_run_is_refused_while_another_study_shares_the_folder(tmp_path)
         fcntl.flock(lock, fcntl.LOCK_EX)
         project.run(fails=True)
     assert "Another run is already working on results/test" in project.last_line
-    runs = [
-        subprocess.Popen(project.command("tables", "--config", f"name={name}"), cwd=tmp_path) for name in "ab"
-    ]
+    runs = [subprocess.Popen(project.command("tables", "--config", f"name={name}"), cwd=tmp_path) for name in "ab"]
     assert [run.wait() for run in runs] == [0, 0]
     first, second = (pd.read_csv(tmp_path / f"results/{name}/comparison.csv") for name in "ab")
     assert first["f1"].equals(second["f1"])
@@ -90,9 +94,7 @@ def test_init_shows_what_it_inferred_and_overwrites_nothing(tmp_path):
     text = (tmp_path / "My_claims.yaml").read_text()
     assert all(line in text for line in ("total: [x0, x1]", "# Categories: kind", "id: claim_id"))
     assert "already exists" in foldwise(tmp_path, "init", "My claims.xlsx", "--label", "fraud", fails=True)
-    output = foldwise(
-        tmp_path, "run", "My_claims.yaml", "tables", "--config", "classifiers=[lda]", "scaling=[log]"
-    )
+    output = foldwise(tmp_path, "run", "My_claims.yaml", "tables", "--config", "classifiers=[lda]", "scaling=[log]")
     assert "] cross_validate lda-kbest-log" in output and "localrule" not in output
 
 

@@ -51,9 +51,7 @@ def settle_labels(table: Table, settings: Json) -> None:
             f"negative, add {study_line('data.blank_label', 'negative')}."
         )
     if classes.nunique() > 2:
-        table.warn(
-            "many_classes", f"'{column}' has {values}. All but the positive count as negative.", [column]
-        )
+        table.warn("many_classes", f"'{column}' has {values}. All but the positive count as negative.", [column])
     table.frame[LABEL] = labels.astype(np.int8)
     table.about["positive"] = cells[is_positive].iloc[0]
 

@@ -38,9 +38,7 @@ def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> N
         reasons[reasons.isna() & (filled == 0) & ~np.asarray(in_graph)] = "has no value"
     sparse = table.frame[ID][reasons.isna() & (filled <= 0.15 * len(columns)) & (len(columns) >= 7)]
     if len(sparse):
-        table.warn(
-            "nearly_empty_rows", f"These rows have hardly any values, and were kept: {listing(sparse)}."
-        )
+        table.warn("nearly_empty_rows", f"These rows have hardly any values, and were kept: {listing(sparse)}.")
 
     for reason in reasons.dropna().unique():
         table.record("drop row", reason, np.flatnonzero(reasons == reason))

@@ -49,11 +49,7 @@ def init(data: Json, name: str | None, output: Path | None) -> str:
     write_text(output, "\n".join(lines) + "\n")
 
     said = [f"Wrote {output}.", *(f"Note: {item['message']}" for item in table.about["warnings"])]
-    said += (
-        [f"Before it can run: {question}", f"Then: {run}"]
-        if question
-        else [_positives(table), f"Next: {run}"]
-    )
+    said += [f"Before it can run: {question}", f"Then: {run}"] if question else [_positives(table), f"Next: {run}"]
     return "\n".join(said)
 
 
@@ -77,9 +73,7 @@ def _columns(table: Table) -> list[str]:
 
 def _totals(totals: Json) -> list[str]:
     if not totals:
-        return [
-            "# No column was found to be the sum of others. State any as `totals: {TOTAL: [PART, PART]}`."
-        ]
+        return ["# No column was found to be the sum of others. State any as `totals: {TOTAL: [PART, PART]}`."]
     entries = (f"  {yaml_text(total)}: {yaml_text(parts)}" for total, parts in totals.items())
     return [
         "# Each is the sum of its parts on nearly every row. The other rows go to mismatches.csv.",
@@ -91,9 +85,5 @@ def _totals(totals: Json) -> list[str]:
 def _comment(text: str, indent: str = "") -> list[str]:
     printable = "".join(character if character.isprintable() else " " for character in text)
     return textwrap.wrap(
-        printable,
-        100,
-        initial_indent=f"{indent}# ",
-        subsequent_indent=f"{indent}#   ",
-        break_on_hyphens=False,
+        printable, 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}#   ", break_on_hyphens=False
     )

@@ -52,13 +52,9 @@ def _score(arguments: argparse.Namespace) -> str:
     from foldwise.study.load import load_study
 
     if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
-        raise Problem(
-            f"{arguments.output} is an input, and would be overwritten. Name another file with --output."
-        )
+        raise Problem(f"{arguments.output} is an input, and would be overwritten. Name another file with --output.")
     given = _given(arguments, READING)
-    data = load_study(
-        {"name": "score", "data": {"path": arguments.file, "label": ""} | given}, "the options"
-    )["data"]
+    data = load_study({"name": "score", "data": {"path": arguments.file, "label": ""} | given}, "the options")["data"]
     sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
     model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
     scored = model.score_file(arguments.file, **{key: data[key] for key in given})
@@ -95,12 +91,8 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("model", type=Path, help="a study's model.skops")
     score.add_argument("file", help="the new rows, with the columns of the study's table")
     score.add_argument("-o", "--output", type=Path, default=Path("scored.csv"), help="default: scored.csv")
-    score.add_argument(
-        "--trust", action="append", default=[], metavar="TYPE", help="a type that the model may hold"
-    )
-    score.add_argument(
-        "--any-version", action="store_true", help="accept a model from another scikit-learn version"
-    )
+    score.add_argument("--trust", action="append", default=[], metavar="TYPE", help="a type that the model may hold")
+    score.add_argument("--any-version", action="store_true", help="accept a model from another scikit-learn version")
 
     for command, options in ((init, LABELS | READING), (score, READING)):
         for key, text in options.items():

@@ -36,30 +36,16 @@ def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
             raise Problem("--slurm needs the `slurm` extra. In the checkout: pip install '.[slurm]'")
         where = ["--profile", str(WORKFLOW / "profiles" / "slurm")]
     # The user's words come last, so that their options win.
-    return [
-        sys.executable,
-        "-P",
-        "-m",
-        "snakemake",
-        *study,
-        *where,
-        "--snakefile",
-        str(WORKFLOW / "Snakefile"),
-        *words,
-    ]
+    return [sys.executable, "-P", "-m", "snakemake", *study, *where, "--snakefile", str(WORKFLOW / "Snakefile"), *words]
 
 
 def find_study(name: str) -> Path:
     folder = WORKFLOW / "studies"
-    bundled = {
-        path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.yaml"))
-    }
+    bundled = {path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.yaml"))}
     bundled["simulated"] = WORKFLOW / "config.yaml"
     short = name.removeprefix("studies/").removesuffix(".yaml").replace("published-", "published/")
     path = next((path for path in (Path(name), Path(f"{name}.yaml")) if path.is_file()), bundled.get(short))
     if path is None:
-        raise Problem(
-            f"There is no study '{name}'. {nearest(name, [*map(str, Path().glob('*.yaml')), *bundled])}"
-        )
+        raise Problem(f"There is no study '{name}'. {nearest(name, [*map(str, Path().glob('*.yaml')), *bundled])}")
     read_study_file(path)  # Snakemake's own message for broken YAML names no line.
     return path

@@ -79,9 +79,7 @@ def hold_contest(tallies: list[Array], units: Units, ranking: Json) -> Contest:
             sums=sums,
             metrics=metrics,
             order=order,
-            intervals={
-                name: np.nanquantile(drawn[name], QUANTILES, axis=0) for name in {"f1", ranking["metric"]}
-            },
+            intervals={name: np.nanquantile(drawn[name], QUANTILES, axis=0) for name in {"f1", ranking["metric"]}},
             close_to_winner=np.quantile(ranked_by[:, order[:1]] - ranked_by, QUANTILES[0], axis=0) <= 0,
             corrected={name: float(pooled[name]) for name in METRICS},
             corrected_interval={name: pooled[name] + spread[name] / LEFT_OUT_SPREAD for name in METRICS},

@@ -16,16 +16,12 @@ from foldwise.splits.rows import Layout, Split
 FOLDS = 5
 
 
-def best_scores(
-    inputs: Inputs, configurations: list[Json], rounds: range, metric: str, *, fast: bool
-) -> list[float]:
+def best_scores(inputs: Inputs, configurations: list[Json], rounds: range, metric: str, *, fast: bool) -> list[float]:
     """The best score of the search in each round. Round 0 has the real labels."""
     layout, labels = Layout.load(inputs.layout), Dataset.load(inputs.features).labels
     folds = layout.folds(np.arange(len(labels)), labels, FOLDS)
     labellings = [
-        permuted(labels, layout.groups, folds, np.random.default_rng([layout.seed, number]))
-        if number
-        else labels
+        permuted(labels, layout.groups, folds, np.random.default_rng([layout.seed, number])) if number else labels
         for number in rounds
     ]
     best = np.zeros(len(rounds))

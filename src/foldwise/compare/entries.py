@@ -26,9 +26,7 @@ class Entry:
         if record["status"] != "ok":
             return cls(configuration, record["status"], record["note"])
         unconverged = sum(not split["converged"] for split in record["splits"])
-        note = (
-            f"Did not converge on {unconverged:,} of {len(record['splits']):,} splits." if unconverged else ""
-        )
+        note = f"Did not converge on {unconverged:,} of {len(record['splits']):,} splits." if unconverged else ""
         return cls(configuration, "ok", note, record["splits"], units.tally(evaluation.predictions))
 
     @property

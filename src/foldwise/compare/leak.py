@@ -23,8 +23,6 @@ def leak_table(folders: Folders, configurations: list[Json], units: Units) -> pd
         scores = [metrics_of(entry.tally.sum(axis=0)) for entry in pair if entry.tally is not None]
         if len(scores) == 2:
             sound, leaky = scores
-            values = [
-                value for name in COMPARED for value in (sound[name], leaky[name], leaky[name] - sound[name])
-            ]
+            values = [value for name in COMPARED for value in (sound[name], leaky[name], leaky[name] - sound[name])]
             rows.append([*pair[0].axes.values(), *values])
     return pd.DataFrame(rows, columns=[*AXES, *COLUMNS]).sort_values("f1", ascending=False, kind="stable")

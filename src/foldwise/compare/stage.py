@@ -1,7 +1,6 @@
 """The comparing stage as a whole."""
 
 import textwrap
-from pathlib import Path
 
 import pandas as pd
 
@@ -16,11 +15,11 @@ from foldwise.evaluate.job import load_evaluation
 from foldwise.evaluate.metrics import COUNTS, METRICS
 from foldwise.features.dataset import LABEL
 from foldwise.files import read_json, write_json, write_text
+from foldwise.folders import Folders
 from foldwise.messages import Json, Problem, warning
 from foldwise.splits.rows import Layout
 from foldwise.spreadsheet import write_csv
 from foldwise.study.configurations import configurations, reason_to_skip
-from foldwise.folders import Folders
 
 SHOWN = [*AXES, "precision", "recall", "f1", "roc_auc"]
 CAVEATS = ("simulated", "caveat")
@@ -53,13 +52,9 @@ def compare(folders: Folders, study: Json) -> None:
 
     table = tables.comparison_table(entries, ran, contest, study["ranking"])
     write_csv(folders.root / "comparison.csv", table)
-    write_csv(
-        folders.root / "best_per_classifier.csv", table.query("status == 'ok'").drop_duplicates("classifier")
-    )
+    write_csv(folders.root / "best_per_classifier.csv", table.query("status == 'ok'").drop_duplicates("classifier"))
     write_csv(folders.root / "tuning.csv", tables.tuning_table(ran))
-    write_csv(
-        folders.root / "feature_scores.csv", tables.feature_table(read_json(folders.feature_scores), ran)
-    )
+    write_csv(folders.root / "feature_scores.csv", tables.feature_table(read_json(folders.feature_scores), ran))
     if study["tuning"] == "once":
         write_text(folders.root / "tuned.yaml", tables.tuned_study(ran))
     write_text(folders.root / "comparison.md", _page(summary, table))
@@ -97,9 +92,7 @@ def _page(summary: Json, table: pd.DataFrame) -> str:
 
 def _closing_words(summary: Json, table: pd.DataFrame) -> str:
     top = table.query("status == 'ok'").head(5)[SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
-    heading = (
-        f"{summary['name']}: {summary['rows']:,} rows, {summary['positives']:,} positives. Apparent scores:"
-    )
+    heading = f"{summary['name']}: {summary['rows']:,} rows, {summary['positives']:,} positives. Apparent scores:"
     sentences = verdict(summary)
     if without := summary.get("without_manual_lists"):
         sentences.append(f"Without manual lists, the corrected F1 is {with_interval(without, 'f1')}.")
@@ -111,9 +104,5 @@ def _closing_words(summary: Json, table: pd.DataFrame) -> str:
         )
         for item in reversed(summary["warnings"])
     ]
-    parts = [
-        f"{heading}\n{top}",
-        "\n".join(notes),
-        textwrap.fill(" ".join(sentences), 100, break_on_hyphens=False),
-    ]
+    parts = [f"{heading}\n{top}", "\n".join(notes), textwrap.fill(" ".join(sentences), 100, break_on_hyphens=False)]
     return "\n\n".join(filter(None, parts)) + "\n"

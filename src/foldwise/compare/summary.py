@@ -18,7 +18,7 @@ def summarise(entries: list[Entry], ran: list[Entry], contest: Contest, units: U
     best = contest.order[0]
     tp, fp, fn, tn = counts = contest.sums[best, : len(COUNTS)]
     share = (tp + fn) / counts.sum()
-    summary = _result(ran, contest) | {
+    summary: Json = _result(ran, contest) | {
         "counts": dict(zip(COUNTS, map(round, (tp, fp, fn, tn)))),
         "passes_gate": bool(passes_gate(contest.metrics, ranking)[best]),
         "close_to_winner": [ran[i].name for i in contest.order[1:] if contest.close_to_winner[i]],
@@ -26,13 +26,9 @@ def summarise(entries: list[Entry], ran: list[Entry], contest: Contest, units: U
         "ranking": ranking,
         "configurations": dict(Counter(entry.status for entry in entries)),
         "winner_settings": ran[best].configuration,
-        "winner_params": ran[best].splits[0]["params"]
-        if ran[best].configuration.get("tuning") == "once"
-        else None,
+        "winner_params": ran[best].splits[0]["params"] if ran[best].configuration.get("tuning") == "once" else None,
     }
-    summary["beats_baselines"] = (summary["interval"]["f1"][0] or 0) > summary["baselines"]["flag_everyone"][
-        "f1"
-    ]
+    summary["beats_baselines"] = (summary["interval"]["f1"][0] or 0) > summary["baselines"]["flag_everyone"]["f1"]
     automatic = [entry for entry in ran if not entry.is_manual]
     if 0 < len(automatic) < len(ran):
         summary["without_manual_lists"] = _result(*rank(automatic, units, ranking))
@@ -49,8 +45,7 @@ def search_warnings(summary: Json, entries: list[Entry], removed: list[str]) -> 
         "gate_not_passed": not summary["passes_gate"]
         and f"No configuration passes the gate: precision over {gate['precision']} and recall over {gate['recall']}.",
         "failed": failed and f"Failed, and not ranked: {listing(failed)}. comparison.csv has the reasons.",
-        "not_converged": winner.note
-        and f"The winner: {winner.note} Scale its features, or allow more iterations.",
+        "not_converged": winner.note and f"The winner: {winner.note} Scale its features, or allow more iterations.",
         "manual_list": any(entry.is_manual for entry in entries)
         and "Scores with a manual list are possibly optimistic: whoever chose it could look at all rows. "
         "The correction cannot undo that.",

@@ -53,11 +53,7 @@ def tuning_table(entries: list[Entry]) -> pd.DataFrame:
         wins = Counter(json.dumps(split["params"]) for split in entry.splits)
         for position, candidate in enumerate(candidates(configuration)):
             params = json.dumps(candidate)
-            how = {
-                "tuning": configuration["tuning"],
-                "metric": configuration["tuning_metric"],
-                "params": params,
-            }
+            how = {"tuning": configuration["tuning"], "metric": configuration["tuning_metric"], "params": params}
             won = {"wins": wins[params], "win_share": wins[params] / len(entry.splits)}
             rows.append(entry.axes | how | {"score": scores.get(position, np.nan)} | won)
     return pd.DataFrame(rows, columns=TUNING_COLUMNS)
@@ -75,10 +71,7 @@ def tuned_study(entries: list[Entry]) -> str:
         "tuning": "off",
         "classifiers": dict(classifiers) or None,
     }
-    return (
-        "# To reuse these, give this file after your study: --configfile STUDY THIS_FILE\n"
-        + yaml.safe_dump(keys)
-    )
+    return "# To reuse these, give this file after your study: --configfile STUDY THIS_FILE\n" + yaml.safe_dump(keys)
 
 
 def feature_table(scores: list[Json], entries: list[Entry]) -> pd.DataFrame:
@@ -86,9 +79,7 @@ def feature_table(scores: list[Json], entries: list[Entry]) -> pd.DataFrame:
     table = pd.DataFrame(scores).astype({"kbest_score": float})
     for selection, entry in sorted({entry.configuration["selection"]: entry for entry in entries}.items()):
         if entry.is_manual:
-            listed = [
-                match_name(name, table["column"].unique()) for name in entry.configuration["select"]["from"]
-            ]
+            listed = [match_name(name, table["column"].unique()) for name in entry.configuration["select"]["from"]]
             table[f"listed_in_{selection}"] = table["column"].isin(listed)
         elif "features" in entry.splits[0]:
             chosen = Counter(name for split in entry.splits for name in split["features"])
@@ -101,11 +92,7 @@ def markdown(table: pd.DataFrame) -> str:
         text = "" if pd.isna(value) else f"{value:.3f}" if isinstance(value, float) else str(value)
         return escape_markdown(text)
 
-    rows = [
-        list(table.columns),
-        ["---"] * table.shape[1],
-        *(map(cell, row) for row in table.astype(object).values),
-    ]
+    rows = [list(table.columns), ["---"] * table.shape[1], *(map(cell, row) for row in table.astype(object).values)]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 

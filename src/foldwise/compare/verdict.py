@@ -2,6 +2,14 @@
 
 from foldwise.messages import Json
 
+SCALINGS = {
+    "off": "unscaled",
+    "on": "scaled",
+    "pca": "after PCA",
+    "on_pca": "after scaling and PCA",
+    "log": "on a log scale",
+}
+
 
 def verdict(summary: Json) -> list[str]:
     corrected, interval = summary["corrected"], summary["interval"]
@@ -11,9 +19,9 @@ def verdict(summary: Json) -> list[str]:
         return f"about {round(100 * corrected[metric])} ({low} to {high})"
 
     tried = summary["configurations"]["ok"]
-    sentences = [f"The best of {tried} configurations is {summary['winner']}."]
+    sentences = [f"The best of {tried} configurations is {_described(summary)}."]
     if tried == 1:
-        sentences = [f"The only configuration is {summary['winner']}."]
+        sentences = [f"The only configuration is {_described(summary)}."]
     if corrected["precision"] is None or corrected["recall"] is None:
         return [*sentences, "It flags no rows, so it finds no positives."]
     sentences.append(
@@ -28,6 +36,19 @@ def verdict(summary: Json) -> list[str]:
         f"at random ({summary['baselines']['flag_at_random']['f1']:.2f})."
     )
     return sentences
+
+
+def _described(summary: Json) -> str:
+    winner = summary["winner_settings"]
+    select = winner["select"]
+    columns = {
+        "all": "all columns",
+        "manual": f"the list '{winner['selection']}'",
+        "kbest": f"up to {select.get('k')} columns chosen by SelectKBest",
+        "tree": f"up to {select.get('k')} columns chosen by a tree",
+    }
+    classifier = winner["classifier"].replace("_", " ")
+    return f"{summary['winner']} ({classifier} on {columns[select['method']]}, {SCALINGS[winner['scaling']]})"
 
 
 def with_interval(result: Json, metric: str) -> str:

@@ -31,6 +31,4 @@ def _import(path: str, place: str) -> type:
         classes = [other for other in dir(importlib.import_module(module)) if other[:1].isupper()]
         raise Problem(f"{place}: {module} has no '{name}'. {nearest(name, classes)}") from None
     except Exception as error:  # A user's module can raise anything.
-        raise Problem(
-            f"{place}: cannot import {path} ({error}). Check its spelling, or install it."
-        ) from None
+        raise Problem(f"{place}: cannot import {path} ({error}). Check its spelling, or install it.") from None

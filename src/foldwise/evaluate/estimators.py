@@ -72,10 +72,7 @@ def fit_predict(spec: Json, split: Prepared) -> Outcome:
         model = build(spec)
         # Copies, since an estimator may overwrite its input and other candidates come after it.
         model.fit(split.x_train.copy("K"), split.y_train.copy())
-        prediction, score = (
-            np.asarray(model.predict(split.x_held_out)).ravel(),
-            scores(model, split.x_held_out),
-        )
+        prediction, score = (np.asarray(model.predict(split.x_held_out)).ravel(), scores(model, split.x_held_out))
     if prediction.shape != score.shape or not np.isin(prediction, (0, 1)).all():
         raise ValueError("its predictions are not one 0 or 1 per row, so it is not a classifier")
     converged = not any(item.category.__name__ == "ConvergenceWarning" for item in caught)

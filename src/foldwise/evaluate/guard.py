@@ -31,12 +31,8 @@ def guarded(work: Callable[[], Evaluation], seconds: float) -> Evaluation:
         # Not the model's fault, so nothing is stored and the job runs again next time.
         raise RuntimeError(result or f"The job was stopped from outside, by {signal.Signals(-code).name}.")
     if -code == signal.SIGALRM:
-        return Evaluation.failed(
-            f"Stopped at its time limit of {seconds:g} s. Raise `time_limit` to let it finish."
-        )
-    return Evaluation.failed(
-        f"It crashed ({signal.Signals(-code).name if code < 0 else f'exit code {code}'})."
-    )
+        return Evaluation.failed(f"Stopped at its time limit of {seconds:g} s. Raise `time_limit` to let it finish.")
+    return Evaluation.failed(f"It crashed ({signal.Signals(-code).name if code < 0 else f'exit code {code}'}).")
 
 
 def _run(work: Callable[[], Evaluation], seconds: float, sender: Connection) -> None:

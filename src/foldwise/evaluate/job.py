@@ -11,8 +11,8 @@ from foldwise.evaluate.guard import guarded
 from foldwise.evaluate.learner import Learner
 from foldwise.evaluate.loop import PREDICTION_TYPES, Evaluation, cross_validate
 from foldwise.features.dataset import ID, Dataset
-from foldwise.files import read_json, write_json
 from foldwise.features.resolve import sizes
+from foldwise.files import read_json, write_json
 from foldwise.folders import Folders
 from foldwise.messages import Json
 from foldwise.splits.rows import Layout
@@ -34,9 +34,7 @@ class Inputs:
         return cls(folders.features, folders.splits, folders.layout, graph)
 
     def learner(self, configuration: Json, *, fast: bool, precomputed: bool = False) -> Learner:
-        data = Dataset.load(
-            self.features, self.graph, configuration["select"]["from"], precomputed=precomputed
-        )
+        data = Dataset.load(self.features, self.graph, configuration["select"]["from"], precomputed=precomputed)
         return Learner(configuration, data, fast=fast)
 
     def time_limit(self, settings: Json, configuration: Json, splits: int, parts: int = 1) -> float:
@@ -70,18 +68,14 @@ def join_parts(parts: list[Evaluation]) -> Evaluation:
         if part.record["status"] != "ok":
             return part
     record = {"status": "ok", "splits": [entry for part in parts for entry in part.record["splits"]]}
-    return Evaluation(
-        record, {name: np.concatenate([p.predictions[name] for p in parts]) for name in PREDICTION_TYPES}
-    )
+    return Evaluation(record, {name: np.concatenate([p.predictions[name] for p in parts]) for name in PREDICTION_TYPES})
 
 
 def save_evaluation(evaluation: Evaluation, features: Path, predictions: Path, record: Path) -> None:
     columns = evaluation.predictions
     ids = read_parquet(features, [ID])[ID].combine_chunks().take(to_arrow(columns["row"]))
     order = ["label", "prediction", "score", "row"]
-    write_parquet(
-        predictions, {"split": columns["split"], "id": ids} | {name: columns[name] for name in order}
-    )
+    write_parquet(predictions, {"split": columns["split"], "id": ids} | {name: columns[name] for name in order})
     write_json(record, evaluation.record)
 
 

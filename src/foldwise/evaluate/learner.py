@@ -47,9 +47,7 @@ class Learner:
 
     def prepare(self, train: Array, held_out: Array) -> tuple[Prepared, Preparation]:
         configuration = self.configuration
-        x_train, x_held_out, encoding = to_matrices(
-            self.data, train, held_out, indicator=configuration["indicator"]
-        )
+        x_train, x_held_out, encoding = to_matrices(self.data, train, held_out, indicator=configuration["indicator"])
         split = Prepared(x_train, self.data.labels[train], x_held_out)
         preparation = Preparation(encoding, [], np.arange(x_train.shape[1]), None)
         if selector := steps.selector(configuration["select"], x_train.shape[1]):

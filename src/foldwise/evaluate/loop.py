@@ -12,13 +12,7 @@ from foldwise.evaluate.tuning import flags, search, tune
 from foldwise.messages import Json
 from foldwise.splits.rows import Layout, Split
 
-PREDICTION_TYPES = {
-    "split": np.int32,
-    "row": np.int32,
-    "label": np.int8,
-    "prediction": np.int8,
-    "score": np.float64,
-}
+PREDICTION_TYPES = {"split": np.int32, "row": np.int32, "label": np.int8, "prediction": np.int8, "score": np.float64}
 
 
 @dataclass
@@ -45,9 +39,7 @@ def cross_validate(
         return Evaluation.failed(f"{type(error).__name__}: {' '.join(str(error).split())}"[:500])
 
 
-def _cross_validate(
-    learner: Learner, splits: Callable[[], Iterable[Split]], layout: Layout, first: int
-) -> Evaluation:
+def _cross_validate(learner: Learner, splits: Callable[[], Iterable[Split]], layout: Layout, first: int) -> Evaluation:
     configuration = learner.configuration
     once = None
     if configuration.get("tuning") == "once":
@@ -60,13 +52,7 @@ def _cross_validate(
         outcome = learner.predict(split, choice.candidate)
         prediction = flags(outcome.prediction, outcome.score, choice.threshold)
         columns.append(
-            (
-                np.full(len(held_out), number),
-                held_out,
-                learner.data.labels[held_out],
-                prediction,
-                outcome.score,
-            )
+            (np.full(len(held_out), number), held_out, learner.data.labels[held_out], prediction, outcome.score)
         )
         entry = {
             "seconds": time.perf_counter() - started,
@@ -83,7 +69,6 @@ def _cross_validate(
             entry["features"] = [names[i] for i in preparation.selected]
         entries.append(entry)
     predictions = {
-        name: np.concatenate(parts).astype(kind)
-        for (name, kind), parts in zip(PREDICTION_TYPES.items(), zip(*columns))
+        name: np.concatenate(parts).astype(kind) for (name, kind), parts in zip(PREDICTION_TYPES.items(), zip(*columns))
     }
     return Evaluation({"status": "ok", "splits": entries}, predictions)

@@ -13,9 +13,7 @@ TERMS = [*COUNTS, "positives", "negatives", "positive_rank", "negative_rank", "p
 
 def count_terms(label: Array, prediction: Array) -> Array:
     positive, flagged = label == 1, prediction == 1
-    return np.stack(
-        [positive & flagged, ~positive & flagged, positive & ~flagged, ~positive & ~flagged], axis=1
-    )
+    return np.stack([positive & flagged, ~positive & flagged, positive & ~flagged, ~positive & ~flagged], axis=1)
 
 
 def all_terms(split: Array, label: Array, prediction: Array, score: Array) -> Array:
@@ -38,12 +36,8 @@ def all_terms(split: Array, label: Array, prediction: Array, score: Array) -> Ar
     both = (positives > 0) & (negatives > 0)
     positives, negatives = np.maximum(positives, 1), np.maximum(negatives, 1)
     of_positive, of_negative = both * positive / positives, both * ~positive / negatives
-    negatives_below = (
-        between(seen_negative, tie_end, split_end) + between(seen_negative, tie_start, tie_end) / 2
-    )
-    positives_above = (
-        between(seen_positive, split_start, tie_start) + between(seen_positive, tie_start, tie_end) / 2
-    )
+    negatives_below = between(seen_negative, tie_end, split_end) + between(seen_negative, tie_start, tie_end) / 2
+    positives_above = between(seen_positive, split_start, tie_start) + between(seen_positive, tie_start, tie_end) / 2
     precision = between(seen_positive, split_start, tie_end) / (tie_end - split_start)
     ranks = [of_positive * negatives_below / negatives, of_negative * positives_above / positives]
     terms[order, 4:] = np.stack([of_positive, of_negative, *ranks, of_positive * precision], axis=1)

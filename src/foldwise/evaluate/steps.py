@@ -12,10 +12,7 @@ ONE_AT_A_TIME = 30  # With more features than this, each round of elimination dr
 
 def selector(select: Json, features: int) -> Json | None:
     if select["method"] == "kbest":
-        return {
-            "estimator": "sklearn.feature_selection.SelectKBest",
-            "params": {"k": min(select["k"], features)},
-        }
+        return {"estimator": "sklearn.feature_selection.SelectKBest", "params": {"k": min(select["k"], features)}}
     if select["method"] == "tree" and select["k"] < features:
         step = 1 if features <= ONE_AT_A_TIME else features // 5
         params = {"estimator": TREE, "n_features_to_select": select["k"], "step": step}

@@ -35,9 +35,7 @@ def tune(learner: Learner, train: Array, layout: Layout, settled: int | None = N
     return search(learner, layout.folds(train, learner.data.labels), tried, rule)
 
 
-def search(
-    learner: Learner, folds: Iterable[Split], tried: list[int], rule: str | Json = "default"
-) -> Choice:
+def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str | Json = "default") -> Choice:
     """Each fold is prepared once for all candidates. Their predictions are pooled; a tie goes to the first."""
     labels, outcomes = [], []
     for train, held_out in folds:
@@ -74,9 +72,9 @@ def best_threshold(label: Array, score: Array, rule: str | Json) -> float:
     cuts, tp, fp = counts_by_threshold(label, score)
     metrics = count_metrics(tp, fp, tp[-1] - tp, fp[-1] - fp)
     if isinstance(rule, str):
-        best = np.argmax(metrics[rule])
+        best = int(np.argmax(metrics[rule]))
     else:
         # The most positives at that precision; where it is out of reach, the most precise cut.
         enough = metrics["precision"] >= rule["precision"]
-        best = np.argmax(tp * enough if enough.any() else metrics["precision"])
+        best = int(np.argmax(tp * enough if enough.any() else metrics["precision"]))
     return float((cuts[best] + cuts[min(best + 1, len(cuts) - 1)]) / 2)

@@ -32,11 +32,7 @@ def describe_column(table: Table, name: str, method: str) -> Json:
     kind = table.types[name]
     if kind == "category":
         spellings = {loose(level): level for level in reversed(table.frame[name].dropna().unique())}
-        return {
-            "name": name,
-            "kind": kind,
-            "levels": [MISSING_LEVEL, *(spellings[key] for key in sorted(spellings))],
-        }
+        return {"name": name, "kind": kind, "levels": [MISSING_LEVEL, *(spellings[key] for key in sorted(spellings))]}
     totals = table.about["rules"]["totals"]
     in_sum = name in totals or any(name in parts for parts in totals.values())
     return {

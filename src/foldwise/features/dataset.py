@@ -27,21 +27,14 @@ class Dataset:
 
     @classmethod
     def load(
-        cls,
-        path: Path,
-        graph: Path | None = None,
-        names: list[str] | None = None,
-        *,
-        precomputed: bool = False,
+        cls, path: Path, graph: Path | None = None, names: list[str] | None = None, *, precomputed: bool = False
     ) -> "Dataset":
         about = read_about(path)
         by_name = {column["name"]: column for column in about["columns"]}
         columns = [by_name[match_name(name, by_name)] for name in names or by_name]
         stored = [column["name"] for column in columns if column["kind"] != "contact"]
         counts = about["graph"]["precomputed"] if precomputed else []
-        table = read_parquet(
-            path, [ID, LABEL, NODE, *dict.fromkeys(stored), *(PRECOMPUTED + c for c in counts)]
-        )
+        table = read_parquet(path, [ID, LABEL, NODE, *dict.fromkeys(stored), *(PRECOMPUTED + c for c in counts)])
         values = np.full((table.num_rows, len(columns)), np.nan)
         for position, column in enumerate(columns):
             if column["kind"] != "contact":
@@ -67,10 +60,7 @@ class Dataset:
         """All rows' values, with contacts counted from the labels of the training rows alone."""
         if self.graph is None:
             return self.values
-        counts = {
-            name: by_node[self.nodes]
-            for name, by_node in self.graph.counts(self.positive_nodes(train)).items()
-        }
+        counts = {name: by_node[self.nodes] for name, by_node in self.graph.counts(self.positive_nodes(train)).items()}
         return with_contacts(self.values, self.columns, counts | self.precomputed)
 
 

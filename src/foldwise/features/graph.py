@@ -23,9 +23,7 @@ def write_graph(path: Path, messages: pd.DataFrame, graph: Json) -> None:
     codes = np.random.default_rng(0).integers(2**63, size=(len(names), 2), dtype=np.uint64)
     signature = np.zeros(entries["message"].nunique(), np.uint64)
     np.add.at(signature, entries["message"], codes[nodes, entries["role"]])
-    _, example, pattern, weight = np.unique(
-        signature, return_index=True, return_inverse=True, return_counts=True
-    )
+    _, example, pattern, weight = np.unique(signature, return_index=True, return_inverse=True, return_counts=True)
     entries = entries[entries["message"].isin(example)]
     pattern = pattern[entries["message"]]
     columns = {
@@ -41,9 +39,7 @@ def write_graph(path: Path, messages: pd.DataFrame, graph: Json) -> None:
 
 
 def read_node_names(path: Path) -> pd.Index:
-    return pd.Index(
-        pd.read_parquet(path, columns=["node", "name"]).drop_duplicates().sort_values("node")["name"]
-    )
+    return pd.Index(pd.read_parquet(path, columns=["node", "name"]).drop_duplicates().sort_values("node")["name"])
 
 
 def link_graph(table: Table, path: Path, graph: Json) -> tuple[np.ndarray, Json]:
@@ -69,8 +65,6 @@ def link_graph(table: Table, path: Path, graph: Json) -> tuple[np.ndarray, Json]
         message = f"{len(strangers):,} of {len(names):,} edge ends match no row: {listing(strangers, 5)}."
         table.warn("unmatched_edge_ends", f"{message} They count as contacts who are not positive.", [key])
     if absent := int((nodes < 0).sum()):
-        table.warn(
-            "absent_from_graph", f"{absent:,} rows are not in the graph; their contact features are missing."
-        )
+        table.warn("absent_from_graph", f"{absent:,} rows are not in the graph; their contact features are missing.")
     features = contact_names(about["directed"], about["together"])
     return nodes, {"key": key, "features": features, "known": np.flatnonzero(names.isin(known)).tolist()}

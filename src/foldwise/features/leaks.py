@@ -32,9 +32,7 @@ def find_leak(values: Array, column: Json, labels: Array, columns_tested: int) -
         rules.append((_by_threshold(codes, rare, has_gaps=bool(empty.any())), "by a threshold on its values"))
 
     credible = [
-        (flagged, how)
-        for (flagged, log_rules), how in rules
-        if log_rules + _log_chance(flagged, rare) < budget
+        (flagged, how) for (flagged, log_rules), how in rules if log_rules + _log_chance(flagged, rare) < budget
     ]
     for flagged, how in credible:
         if np.array_equal(flagged, rare):

@@ -45,9 +45,7 @@ def write_features(table: Table, graph: Path | None, settings: Json, path: Path)
     columns = {name: column for name, column in columns.items() if name not in left_out}
     fill = "zero" if settings["impute"] == "zero" else "median"
     columns |= {
-        name: {"name": name, "kind": "contact", "fill": fill}
-        for name in contact_features
-        if name not in left_out
+        name: {"name": name, "kind": "contact", "fill": fill} for name in contact_features if name not in left_out
     }
     if not any(name not in values or len(np.unique(values[name][:100_000])) > 1 for name in columns):
         reasons = listing(f"{name} ({why})" for name, why in left_out.items()) or "none"
@@ -58,22 +56,11 @@ def write_features(table: Table, graph: Path | None, settings: Json, path: Path)
     if dates := [name for name, column in columns.items() if column["kind"] == "date"]:
         table.warn("dates_as_numbers", f"Dates are used as days since 1970: {listing(dates)}.", dates)
 
-    about = table.about | {
-        "columns": list(columns.values()),
-        "left_out": left_out,
-        "ratios": ratios,
-        "graph": contacts,
-    }
+    about = table.about | {"columns": list(columns.values()), "left_out": left_out, "ratios": ratios, "graph": contacts}
     about |= {"rows": len(labels), "positives": int(labels.sum()), "unreviewed": int((~labelled).sum())}
-    stored = {
-        dataset.ID: pa.array(table.frame[ID][labelled]),
-        dataset.LABEL: labels,
-        dataset.NODE: nodes[labelled],
-    }
+    stored = {dataset.ID: pa.array(table.frame[ID][labelled]), dataset.LABEL: labels, dataset.NODE: nodes[labelled]}
     stored |= {name: values[name] for name in columns if name in values}
-    stored |= {
-        dataset.PRECOMPUTED + c: table.frame[name].to_numpy()[labelled] for c, name in precomputed.items()
-    }
+    stored |= {dataset.PRECOMPUTED + c: table.frame[name].to_numpy()[labelled] for c, name in precomputed.items()}
     write_parquet(path, stored, about)
 
 
@@ -91,9 +78,7 @@ def _left_out(table: Table, settings: Json, contacts: Json | None, precomputed: 
             left_out[contacts["key"]] = "it is `graph.key`"
     left_out |= dict.fromkeys(precomputed, "it was counted with every label known")
     for name in settings["exclude"]:
-        left_out[find_column(name, names, key="data.exclude", source=table.source)] = (
-            "it is in `data.exclude`"
-        )
+        left_out[find_column(name, names, key="data.exclude", source=table.source)] = "it is in `data.exclude`"
     for name in settings["keep"]:
         name = table.column(name, "data.keep")
         if table.types[name] in ("id", "text") and name != table.about["id"]:

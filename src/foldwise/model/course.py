@@ -10,9 +10,9 @@ from sklearn.model_selection import FixedThresholdClassifier, StratifiedShuffleS
 from sklearn.pipeline import Pipeline
 
 from foldwise.arrays import read_about
-from foldwise.evaluate.tuning import flags
 from foldwise.evaluate.job import Inputs
 from foldwise.evaluate.metrics import count_metrics, count_terms
+from foldwise.evaluate.tuning import flags
 from foldwise.features.matrices import to_matrices
 from foldwise.files import write_bytes
 from foldwise.messages import Json, Problem
@@ -50,9 +50,7 @@ def write_course_pickles(inputs: Inputs, summary: Json, *paths: Path) -> str:
     rows = np.array(sorted(rows[matrix.any(axis=1)], key=ids.__getitem__))
     learner.data = replace(data, columns=[{"kind": "number", "fill": "zero"}] * len(names), values=matrix)
     candidate, counts = learner.candidates.index(model.about["params"]), np.zeros(4, int)
-    for train, held_out in StratifiedShuffleSplit(1000, test_size=0.1, random_state=42).split(
-        rows, data.labels[rows]
-    ):
+    for train, held_out in StratifiedShuffleSplit(1000, test_size=0.1, random_state=42).split(rows, data.labels[rows]):
         outcome = learner.predict(learner.prepare(rows[train], rows[held_out])[0], candidate)
         flagged = flags(outcome.prediction, outcome.score, model.threshold)
         counts += count_terms(data.labels[rows[held_out]], flagged).sum(axis=0)

@@ -36,11 +36,7 @@ def fit_model(inputs: Inputs, summary: Json, settings: Json) -> Model:
 
     table = read_about(inputs.features)
     about = {key: table[key] for key in OF_THE_TABLE} | {key: summary[key] for key in OF_THE_SUMMARY}
-    about |= {
-        "columns": data.columns,
-        "encoding": settings["encoding"],
-        "params": learner.candidates[choice.candidate],
-    }
+    about |= {"columns": data.columns, "encoding": settings["encoding"], "params": learner.candidates[choice.candidate]}
     contacts, nodes = {}, np.empty(0, str)
     if data.graph and inputs.graph:
         positives = data.positive_nodes(rows)

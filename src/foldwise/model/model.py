@@ -61,14 +61,10 @@ class Model:
 
     def _needed(self) -> list[str]:
         about = self.about
-        names = []
+        names: list[str] = []
         for position in self.influential:
             column = about["columns"][position]
-            names += (
-                [about["graph"]["key"]]
-                if column["kind"] == "contact"
-                else _terms(column["name"], about["ratios"])
-            )
+            names += [about["graph"]["key"]] if column["kind"] == "contact" else _terms(column["name"], about["ratios"])
         in_sums = rule_columns(about["rules"])
         names += in_sums if set(names) & set(in_sums) else []
         return [name for name in dict.fromkeys(names) if name != ID]
@@ -95,7 +91,8 @@ class Model:
 
     def _score_table(self, table: Table, reasons: bool = True) -> pd.DataFrame:
         values = self._values(table)
-        score, prediction = np.empty(0), np.empty(0)
+        score: Array = np.empty(0)
+        prediction: Array = np.empty(0)
         if len(values):
             matrix = self.encoding.apply(values)
             score = estimators.scores(self.pipeline, matrix)
@@ -115,9 +112,7 @@ class Model:
                 values[:, position] = as_numbers(table.frame[columns[position]["name"]], columns[position])
         if any(columns[position]["kind"] == "contact" for position in self.influential):
             nodes = pd.Index(self.nodes).get_indexer(node_names(table.frame[about["graph"]["key"]]))
-            values = with_contacts(
-                values, columns, {name: counts[nodes] for name, counts in self.contacts.items()}
-            )
+            values = with_contacts(values, columns, {name: counts[nodes] for name, counts in self.contacts.items()})
         return values
 
     def _reasons(self, values: Array, score: Array) -> pd.Series:
@@ -130,9 +125,7 @@ class Model:
             rows = explained[start : start + size]
             variants = np.tile(values[rows], (len(names), 1, 1))
             variants[np.arange(len(names)), :, self.influential] = self.typical[self.influential, None]
-            without = estimators.scores(
-                self.pipeline, self.encoding.apply(variants.reshape(-1, values.shape[1]))
-            )
+            without = estimators.scores(self.pipeline, self.encoding.apply(variants.reshape(-1, values.shape[1])))
             moves = (score[rows] - without.reshape(len(names), -1)).T
             largest = np.argsort(-np.abs(moves), axis=1, kind="stable")[:, :REASONS]
             reasons[rows] = [

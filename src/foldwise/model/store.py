@@ -46,9 +46,7 @@ def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool
     """No code in the file is run. `trust` names further types that it may hold, such as your own estimator."""
     header = _header(Path(path))
     if header["format"] > FORMAT:
-        raise Problem(
-            f"{path} was saved by a newer foldwise, in format {header['format']}. Upgrade foldwise."
-        )
+        raise Problem(f"{path} was saved by a newer foldwise, in format {header['format']}. Upgrade foldwise.")
     if header["scikit-learn"] != sklearn.__version__ and not any_version:
         raise Problem(
             f"{path} was fitted with scikit-learn {header['scikit-learn']}, and this is {sklearn.__version__}: its "
@@ -62,9 +60,7 @@ def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool
             "If you trust where it came from, name each with --trust."
         )
     content = skops.io.load(path, trusted=trusted)
-    return Model(
-        **content | {"about": json.loads(content["about"]), "encoding": Encoding(**content["encoding"])}
-    )
+    return Model(**content | {"about": json.loads(content["about"]), "encoding": Encoding(**content["encoding"])})
 
 
 def load_own_model(path: Path) -> Model:

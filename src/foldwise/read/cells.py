@@ -110,9 +110,7 @@ def _assemble(rows: Iterator[Row], cells: Cells, options: Json, cues: set[str], 
     return cells
 
 
-def _records(
-    rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str
-) -> Iterator[Row]:
+def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str) -> Iterator[Row]:
     """Rows at the table's width, without repeated headers."""
     width = len(top)
     short = []

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from foldwise.limits import check_limit, check_shape
+from foldwise.limits import check_shape
 from foldwise.messages import Json, Problem, loose, study_line
 
 Row = tuple[int, list[str]]  # The line number and the cells.
@@ -44,7 +44,6 @@ def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[
         head = stream.read(HEAD_CHARACTERS).split("\n", 200)[:200]
         stream.seek(0)
         lines = sum(block.count("\n") for block in iter(partial(stream.read, 1 << 24), ""))
-    check_limit(path, "columns", min(len(line) for line in head[:1]) // 200, "Is it a table?")
     is_arff = any(line.lower().startswith("@relation") for line in head)
     separator = "," if is_arff else options.get("separator") or _separator(head, cues)
     check_shape(path, lines - len(head), _usual_width(list(_parse(head, separator, path, strict=False)))[0])
@@ -56,9 +55,7 @@ def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[
     return rows(), separator
 
 
-def _parse(
-    lines: Iterable[str], separator: str, path: object, quote: str = '"', strict: bool = True
-) -> Iterator[Row]:
+def _parse(lines: Iterable[str], separator: str, path: object, quote: str = '"', strict: bool = True) -> Iterator[Row]:
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
@@ -89,9 +86,7 @@ def _separator(head: list[str], cues: set[str]) -> str:
         rows = list(_parse(head, separator, "", strict=False))
         width, share = _usual_width(rows)
         named = any(len(cells) >= width and cues & set(map(loose, cells)) for _, cells in rows[:40])
-        return (
-            (named, share + SEPARATORS[separator]) if width > 1 else (False, -1 - SEPARATORS[separator] ** 2)
-        )
+        return (named, share + SEPARATORS[separator]) if width > 1 else (False, -1 - SEPARATORS[separator] ** 2)
 
     return max(SEPARATORS, key=fit)
 

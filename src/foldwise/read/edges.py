@@ -49,25 +49,18 @@ def _from_lists(folder: Path, patterns: dict[int, str]) -> pd.DataFrame:
                 identifiers = list(filter(None, map(bytes.strip, path.read_bytes().splitlines())))
                 lists.append(pd.DataFrame({"message": identifiers, "name": name, "role": role}))
     if not lists:
-        raise Problem(
-            f"{folder} has no file named like {patterns[SENDER]}. Check `graph.path` and `graph.lists`."
-        )
+        raise Problem(f"{folder} has no file named like {patterns[SENDER]}. Check `graph.path` and `graph.lists`.")
     return pd.concat(lists, ignore_index=True)
 
 
 def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
     named = {key: graph[key] for key in ("sender", "recipient", "message") if key in graph}
     cells = read_cells(path, graph, named.values(), "graph")
-    columns = {
-        key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path))
-        for key, name in named.items()
-    }
+    columns = {key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path)) for key, name in named.items()}
     others = [name for name in cells.frame if name not in columns.values()]
     for key in ("sender", "recipient"):
         if key not in columns and not others:
-            raise Problem(
-                f"{path} has no column left for the {key}. Add {study_line(f'graph.{key}', 'COLUMN')}."
-            )
+            raise Problem(f"{path} has no column left for the {key}. Add {study_line(f'graph.{key}', 'COLUMN')}.")
         columns[key] = columns.get(key) or others.pop(0)
     senders, recipients = (node_names(cells.frame[columns[key]]) for key in ("sender", "recipient"))
     message = np.arange(len(senders))
@@ -79,7 +72,5 @@ def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
         codes = pd.factorize(cells.frame[columns["message"]])[0]
         message = np.where(codes < 0, -1 - message, codes)  # A row without one is a message of its own.
     ends = {SENDER: senders, RECIPIENT: recipients}
-    frames = [
-        pd.DataFrame({"message": message, "name": names.array, "role": role}) for role, names in ends.items()
-    ]
+    frames = [pd.DataFrame({"message": message, "name": names.array, "role": role}) for role, names in ends.items()]
     return pd.concat(frames, ignore_index=True).dropna()

@@ -39,9 +39,7 @@ def fetch_folder(folder: Path, names: Iterable[str], download: Json, mirror: str
     with TemporaryDirectory(dir=folder.parent, prefix=".partial") as scratch, ThreadPoolExecutor(8) as pool:
         arriving = Path(scratch, folder.name)
         arriving.mkdir()
-        for name, content in zip(
-            names, pool.map(lambda n: _get(origin, f"{folder.name}/{n}", folder), names)
-        ):
+        for name, content in zip(names, pool.map(lambda n: _get(origin, f"{folder.name}/{n}", folder), names)):
             if content is not None:
                 (arriving / name).write_bytes(content)
         files = visible_files(arriving)
@@ -77,6 +75,4 @@ def _verify(checksum: str, download: Json, place: object, fix: str) -> None:
 
 
 def _other_ways(target: Path) -> str:
-    return (
-        f"Put a good copy at {target}, or name a folder or address that has one: --config mirror=DIR_OR_URL"
-    )
+    return f"Put a good copy at {target}, or name a folder or address that has one: --config mirror=DIR_OR_URL"

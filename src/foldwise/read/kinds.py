@@ -58,9 +58,7 @@ def _is_numeric(cells: pd.Series, numbers: np.ndarray) -> bool:
     if share <= 0.05 or (len(words) <= 3 and share <= 0.25):
         return True
     different_numbers = cells.nunique() - words.nunique()
-    return (share <= 0.2 and different_numbers > 2 * FEW) or (
-        words.nunique() <= 3 and different_numbers > FEW
-    )
+    return (share <= 0.2 and different_numbers > 2 * FEW) or (words.nunique() <= 3 and different_numbers > FEW)
 
 
 def _is_counter(whole: np.ndarray) -> bool:
@@ -73,7 +71,7 @@ def _is_counter(whole: np.ndarray) -> bool:
     # Serial numbers with gaps: in file order, and either dense or all alike in size.
     rising = np.mean(np.diff(whole) > 0)
     in_order = min(rising, 1 - rising) <= 0.02
-    return in_order and bool(np.median(steps) <= 2 or 0 < distinct[-1] < 1.2 * distinct[0])
+    return bool(in_order and (np.median(steps) <= 2 or 0 < distinct[-1] < 1.2 * distinct[0]))
 
 
 def _is_code(present: pd.Series) -> bool:

@@ -15,12 +15,8 @@ SAMPLE = 1000
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    grouped = (
-        rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    )
-    return re.compile(
-        rf"(?=[{decimal}]?\d)({grouped}|\d*)(?:[{decimal}](\d*))?(?:[eE]([+-]?\d{{1,3}}))?", re.ASCII
-    )
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    return re.compile(rf"(?=[{decimal}]?\d)({grouped}|\d*)(?:[{decimal}](\d*))?(?:[eE]([+-]?\d{{1,3}}))?", re.ASCII)
 
 
 PATTERNS = (_pattern(".", ","), _pattern(",", "."))
@@ -84,7 +80,8 @@ def parse_numbers(cells: pd.Series, *, forced: bool = False) -> Numbers | None:
     if not forced and sum(share for cell, share in shares.items() if readings(cell) != (None, None)) < 0.2:
         return None
     codes, distinct = pd.factorize(cells)
-    point, comma = np.array([*map(readings, distinct.tolist()), (None, None)], dtype=float).T
+    both = np.array([*map(readings, distinct.tolist()), (None, None)], dtype=float)
+    point, comma = both[:, 0], both[:, 1]
     only = {".": np.isfinite(point) & np.isnan(comma), ",": np.isfinite(comma) & np.isnan(point)}
     by_mark = {".": np.where(only[","], comma, point), ",": np.where(only["."], point, comma)}
     return Numbers(

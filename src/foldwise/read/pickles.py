@@ -26,8 +26,7 @@ def read_pickle(path: Path, id_column: str) -> pd.DataFrame:
     except Exception as error:  # A damaged pickle can raise nearly anything.
         raise Problem(f"{path} is not a pickle of plain data: {error}. Save it as CSV or Parquet.") from None
     if not isinstance(rows, dict) or not all(
-        isinstance(row, dict) and all(isinstance(cell, PLAIN) for cell in row.values())
-        for row in rows.values()
+        isinstance(row, dict) and all(isinstance(cell, PLAIN) for cell in row.values()) for row in rows.values()
     ):
         raise Problem(f"{path} does not hold {{row name: {{column: value}}}}. Save it as CSV or Parquet.")
     frame = pd.DataFrame(list(rows.values()), dtype=object)

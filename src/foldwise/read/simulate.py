@@ -35,9 +35,7 @@ class Company:
     shifted: str
 
 
-def simulate_company(
-    rows: int = 146, positive_share: float = 0.125, signal: float = 1.0, seed: int = 0
-) -> Company:
+def simulate_company(rows: int = 146, positive_share: float = 0.125, signal: float = 1.0, seed: int = 0) -> Company:
     random = np.random.default_rng(seed)
     positive = random.permutation(rows) < max(1, round(rows * positive_share))
     numbers = np.char.zfill(np.arange(1, rows + 1).astype(str), len(str(rows)))

@@ -57,9 +57,9 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
         kind, why = stated.get(name), "the study says so"
         if kind in (None, "number") and (parsed := parse_numbers(values, forced=bool(kind))):
             numbers[name] = parsed
-        if kind == "date" or (kind is None and name not in numbers):
-            if found := parse_dates(as_text(values), forced=bool(kind)):
-                dates[name], kind = found, "date"
+        may_be_date = kind == "date" or (kind is None and name not in numbers)
+        if may_be_date and (found := parse_dates(as_text(values), forced=bool(kind))):
+            dates[name], kind = found, "date"
         if kind is None:
             kind, why = infer_kind(name, values, numbers[name].by_mark["."] if name in numbers else None)
         types[name] = kind
@@ -97,9 +97,7 @@ def set_ids(table: Table, id_column: str | None) -> None:
 
 def report_unread_cells(table: Table, cells: Cells) -> None:
     for line, row in cells.skipped:
-        table.record(
-            "drop row", "a title, note or repeated header", line=line, old=" ".join(filter(None, row))
-        )
+        table.record("drop row", "a title, note or repeated header", line=line, old=" ".join(filter(None, row)))
     for name in table.of_type("number", "date"):
         rows = np.flatnonzero(cells.frame[name].notna() & table.frame[name].isna())
         if len(rows):
@@ -132,9 +130,7 @@ def _infer_id(table: Table) -> str | None:
     return next((n for n in ids if n == first or (name_says_id(n) and shares[n] >= 0.2)), None)
 
 
-def _decimal_marks(
-    cells: Cells, numbers: dict[str, Numbers], options: Json
-) -> tuple[dict[str, str], str | None]:
+def _decimal_marks(cells: Cells, numbers: dict[str, Numbers], options: Json) -> tuple[dict[str, str], str | None]:
     """Each column's mark: the stated one, else what its cells show, else what the file's show."""
     shown = set().union(*(parsed.evidence for parsed in numbers.values()))
     of_file = options.get("decimal") or (shown.pop() if len(shown) == 1 else options.get("usual_decimal"))
@@ -157,9 +153,7 @@ def _decimal_marks(
     return marks, of_file
 
 
-def _day_orders(
-    cells: Cells, dates: dict[str, Dates], options: Json
-) -> tuple[dict[str, bool | None], bool | None]:
+def _day_orders(cells: Cells, dates: dict[str, Dates], options: Json) -> tuple[dict[str, bool | None], bool | None]:
     shown = {found.day_first for found in dates.values()} - {None}
     of_file = options.get("day_first", shown.pop() if len(shown) == 1 else options.get("usual_day_first"))
     orders = {name: of_file if found.day_first is None else found.day_first for name, found in dates.items()}

@@ -23,9 +23,7 @@ def workbook_rows(path: Path, options: Json, cues: set[str], section: str) -> tu
         name = _choose_sheet(book, path, options, cues, section)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise Problem(
-            f"{path} cannot be opened as a workbook ({error}). Save it again, with no password."
-        ) from None
+        raise Problem(f"{path} cannot be opened as a workbook ({error}). Save it again, with no password.") from None
     check_shape(path, sheet.height, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
     return ((line, list(map(cell_text, cells))) for line, cells in enumerate(rows, 1)), name
@@ -43,9 +41,7 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, options: Json, cues: set[s
     if "sheet" in options:
         name = match_name(options["sheet"], book.sheet_names)
         if name is None:
-            raise Problem(
-                f"{path} has no sheet '{options['sheet']}'. {nearest(options['sheet'], book.sheet_names)}"
-            )
+            raise Problem(f"{path} has no sheet '{options['sheet']}'. {nearest(options['sheet'], book.sheet_names)}")
         return name
     if len(book.sheet_names) == 1:
         return book.sheet_names[0]

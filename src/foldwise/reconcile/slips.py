@@ -14,9 +14,7 @@ def shifted(rows: pd.DataFrame, order: list[str], step: int) -> pd.DataFrame:
     return moved
 
 
-def find_slips(
-    rows: pd.DataFrame, order: list[str], all_hold: Callable[[pd.DataFrame], np.ndarray]
-) -> np.ndarray:
+def find_slips(rows: pd.DataFrame, order: list[str], all_hold: Callable[[pd.DataFrame], np.ndarray]) -> np.ndarray:
     """Per row, the only step that loses no value and makes every sum hold, or 0."""
     left = rows[order[0]].isna().to_numpy() & all_hold(shifted(rows, order, -1))
     right = rows[order[-1]].isna().to_numpy() & all_hold(shifted(rows, order, 1))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from foldwise.messages import Json, listing, study_line
+from foldwise.messages import Json, listing, match_name, study_line
 from foldwise.reconcile.totals import reconcile, rule_columns, settle_rules
 from foldwise.table import ID, Table
 
@@ -14,14 +14,12 @@ def reconcile_table(table: Table, settings: Json) -> pd.DataFrame:
     unrepaired = mismatches[~mismatches["applied"].astype(bool)]
     if len(unrepaired):
         counts = unrepaired["total"].value_counts()
-        message = (
-            f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
-        )
+        message = f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
         if unrepaired["repair"].notna().any():
             message += f" To make the repairs proposed, add {study_line('reconcile.slips', 'apply')}."
         table.warn("mismatches", f"{message} See mismatches.csv.", counts.index)
 
-    keep = [table.column(name, "data.keep") for name in settings["keep"]]
+    keep = [match_name(name, table.types) for name in settings["keep"]]
     table.about["sparse"] = {}
     for name in table.of_type("number", "category", "date"):
         share = table.frame[name].isna().mean()

@@ -27,9 +27,7 @@ def settle_rules(table: Table, totals: Json | None, settings: Json) -> Json:
         inner_first = TopologicalSorter({t: [p for p in parts if p in totals] for t, parts in totals.items()})
         totals = {total: totals[total] for total in inner_first.static_order()}
     except CycleError as error:
-        raise Problem(
-            f"`totals` makes {listing(error.args[1][1:])} a part of itself. Remove that part."
-        ) from None
+        raise Problem(f"`totals` makes {listing(error.args[1][1:])} a part of itself. Remove that part.") from None
     order = settings.get("order") or [name for total, parts in totals.items() for name in (*parts, total)]
     return {
         "totals": totals,
@@ -93,7 +91,5 @@ def _overwrite(table: Table, rows: pd.DataFrame, reason: str) -> None:
     for name, new in rows.items():
         old = table.frame.loc[rows.index, name]
         changed = rows.index[(old != new) & (old.notna() | new.notna())]
-        table.record(
-            "change cell", reason, changed, column=name, old=old[changed].array, new=new[changed].array
-        )
+        table.record("change cell", reason, changed, column=name, old=old[changed].array, new=new[changed].array)
         table.frame.loc[changed, name] = new[changed]

@@ -8,18 +8,24 @@ import pandas as pd
 from foldwise.messages import Json
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-BLUE, ORANGE, SKY, GREY = "#0072B2", "#D55E00", "#56B4E9", "#8a8f98"
+BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
 STANDINGS = {"winner": ORANGE, "cannot be told from it": BLUE, "behind it": GREY}
 MOST_BARS = 40
 CONFIG = {
     "font": "system-ui, Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
     "mark": {"color": BLUE, "tooltip": True},
-    "axis": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal", "gridColor": "#eceef1", "labelLimit": 260},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "gridColor": "#eceef1",
+        "labelLimit": 260,
+    },
     "legend": {"orient": "top", "title": None, "labelFontSize": 12},
     "title": {"anchor": "start", "fontSize": 14, "subtitleColor": "#555", "offset": 10},
     "numberFormat": ",.3~r",
-}  # fmt: skip
+}
 UNIT = {"domain": [0, 1]}
 DASHED = {"type": "rule", "strokeDash": [5, 4], "color": "#444", "tooltip": False}
 
@@ -29,13 +35,9 @@ def records(frame: pd.DataFrame) -> list[Json]:
 
 
 def _chart(title: str, subtitle: str, frame: pd.DataFrame, *layers: Json, **more: Any) -> Json:
-    size = {"width": 380, "height": 280}
+    size = {"width": 440, "height": 280}
     heading = {"text": title, "subtitle": subtitle}
-    return (
-        {"title": heading, "data": {"values": records(frame)}, "layer": list(layers), "config": CONFIG}
-        | size
-        | more
-    )
+    return {"title": heading, "data": {"values": records(frame)}, "layer": list(layers), "config": CONFIG} | size | more
 
 
 def _layer(mark: str | Json, **encoding: Any) -> Json:
@@ -43,9 +45,9 @@ def _layer(mark: str | Json, **encoding: Any) -> Json:
 
 
 def _guide(**ends: float) -> Json:
-    return _layer(
-        DASHED, **{end: {"datum": value, "type": "quantitative"} for end, value in ends.items()}
-    ) | {"data": {"values": [{}]}}
+    return _layer(DASHED, **{end: {"datum": value, "type": "quantitative"} for end, value in ends.items()}) | {
+        "data": {"values": [{}]}
+    }
 
 
 def _number(field: str, title: str | None = None, **more: Any) -> Json:
@@ -59,9 +61,7 @@ def _name(field: str, **more: Any) -> Json:
 def _bars(title: str, subtitle: str, frame: pd.DataFrame, name: str, value: Json, most: int = 20) -> Json:
     shown = frame.dropna(subset=value["field"]).nlargest(most, value["field"])[[name, value["field"]]]
     subtitle += f" The top {most} of {len(frame):,}." * (len(frame) > most)
-    return _chart(
-        title, subtitle, shown, _layer("bar", x=value, y=_name(name)), width=280, height={"step": 17}
-    )
+    return _chart(title, subtitle, shown, _layer("bar", x=value, y=_name(name)), width=280, height={"step": 17})
 
 
 def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
@@ -78,13 +78,18 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
         "x": _name("variant", sort="ascending", axis={"orient": "top", "labelAngle": -40}),
         "y": _name("classifier"),
     }
-    dark = {"condition": {"test": f"datum.f1 > {0.6 * ran['f1'].max()}", "value": "white"}, "value": "black"}
+    dark = {
+        "condition": {"test": f"datum.f1 > {(ran['f1'].min() + ran['f1'].max()) / 2}", "value": "white"},
+        "value": "black",
+    }
     return {
         "f1": _chart(
             "Apparent F1, with 95% intervals",
             "Dashed: flagging everyone." + f" The top {MOST_BARS} of {len(ran)}." * (len(ran) > MOST_BARS),
             ran.head(MOST_BARS),
-            _layer("rule", x=_number("f1_low", "F1", scale=UNIT), x2={"field": "f1_high"}, y=row, color=colour),
+            _layer(
+                "rule", x=_number("f1_low", "F1", scale={"zero": False}), x2={"field": "f1_high"}, y=row, color=colour
+            ),
             _layer(point, x=_number("f1", "F1"), y=row, color=colour, shape=shape, tooltip=tips),
             _guide(x=summary["baselines"]["flag_everyone"]["f1"]),
             width=280,
@@ -94,7 +99,14 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
             "Precision against recall",
             "One point per configuration. Dashed: the gate.",
             ran.iloc[::-1],
-            _layer(point, x=_number("recall", scale=UNIT), y=_number("precision", scale=UNIT), color=colour, shape=shape, tooltip=tips),
+            _layer(
+                point,
+                x=_number("recall", scale=UNIT),
+                y=_number("precision", scale=UNIT),
+                color=colour,
+                shape=shape,
+                tooltip=tips,
+            ),
             _guide(x=gate["recall"], y=gate["precision"], x2=1),
             _guide(x=gate["recall"], y=gate["precision"], y2=1),
             height=340,
@@ -103,7 +115,7 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
             "Apparent F1 by classifier, selection and scaling",
             "An empty cell was not run.",
             ran,
-            _layer("rect", **cell, color=_number("f1", scale={"scheme": "blues", "zero": True}, legend=None), tooltip=tips),
+            _layer("rect", **cell, color=_number("f1", scale={"scheme": "blues"}, legend=None), tooltip=tips),
             _layer("text", **cell, text=_number("f1", format=".2f"), color=dark, tooltip=tips),
             width={"step": 42},
             height={"step": 24},
@@ -112,16 +124,19 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
             "Time per split",
             "One point per configuration, tuning included.",
             ran,
-            _layer(point, x=_number("seconds_per_split", "seconds", scale={"type": "log"}), y=_name("classifier"), tooltip=[tips[0], _number("seconds_per_split")]),
+            _layer(
+                point,
+                x=_number("seconds_per_split", "seconds", scale={"type": "log"}, axis={"tickCount": 4}),
+                y=_name("classifier"),
+                tooltip=[tips[0], _number("seconds_per_split")],
+            ),
             width=280,
             height={"step": 24},
         ),
-    }  # fmt: skip
+    }
 
 
-def winner_charts(
-    curve: pd.DataFrame, top: pd.DataFrame, calibration: pd.DataFrame, share: float
-) -> dict[str, Json]:
+def winner_charts(curve: pd.DataFrame, top: pd.DataFrame, calibration: pd.DataFrame, share: float) -> dict[str, Json]:
     def along_curve(title: str, x: Json, y: Json, guide: Json) -> Json:
         marker = _layer({"type": "circle", "size": 130, "color": ORANGE, "opacity": 1}, x=x, y=y)
         return _chart(
@@ -140,44 +155,31 @@ def winner_charts(
     charts = {}
     if len(curve):
         rate = _number("false_positive_rate", "share of negatives flagged", scale=UNIT)
-        charts["precision_recall_curve"] = along_curve(
-            "Precision-recall curve", recall, precision, _guide(y=share)
-        )
+        charts["precision_recall_curve"] = along_curve("Precision-recall curve", recall, precision, _guide(y=share))
         charts["roc_curve"] = along_curve("ROC curve", rate, recall, diagonal)
     if len(top):
-        k = _number("k", "rows reviewed, highest score first", axis={"format": ",d"})
+        k = _number("k", "rows reviewed, highest score first", axis={"format": ",d", "tickCount": 6})
         subtitle = "For a table of this size. Dashed: reviewing at random."
         charts["top_k"] = _chart(
             "Precision in the top k", subtitle, top, _layer(line, x=k, y=precision), _guide(y=share)
         )
     if len(calibration):
-        axes = {
-            "x": _number("score", scale=UNIT),
-            "y": _number("observed", "share that is positive", scale=UNIT),
-        }
+        axes = {"x": _number("score", scale=UNIT), "y": _number("observed", "share that is positive", scale=UNIT)}
         subtitle = "On the dashed line, a score can be read as a probability."
         dots = _layer(
             {"type": "circle", "opacity": 1},
             **axes,
             size=_number("predictions", legend=None, scale={"range": [20, 300]}),
         )
-        charts["calibration"] = _chart(
-            "Calibration", subtitle, calibration, _layer("line", **axes), dots, diagonal
-        )
+        charts["calibration"] = _chart("Calibration", subtitle, calibration, _layer("line", **axes), dots, diagonal)
     return charts
 
 
 def feature_charts(scores: pd.DataFrame, importance: pd.DataFrame, missing: pd.DataFrame) -> dict[str, Json]:
     charts = {
-        "kbest": _bars(
-            "SelectKBest", "Mean over training sets.", scores, "feature", _number("kbest_score", "ANOVA F")
-        ),
+        "kbest": _bars("SelectKBest", "Mean over training sets.", scores, "feature", _number("kbest_score", "ANOVA F")),
         "tree_importance": _bars(
-            "Tree importance",
-            "Mean over training sets.",
-            scores,
-            "feature",
-            _number("tree_importance", "importance"),
+            "Tree importance", "Mean over training sets.", scores, "feature", _number("tree_importance", "importance")
         ),
     }
     if len(importance):
@@ -185,7 +187,7 @@ def feature_charts(scores: pd.DataFrame, importance: pd.DataFrame, missing: pd.D
         subtitle = "A column is shuffled among the held-out rows."
         charts["importance"] = _bars("Permutation importance", subtitle, importance, "column", fall)
     if len(missing):
-        share = _number("share", "share of rows", scale=UNIT, axis={"format": "%"})
+        share = _number("share", "share of rows", axis={"format": ".1~%", "tickCount": 5})
         charts["missing"] = _bars("Missing values by column", "As read.", missing, "column", share, MOST_BARS)
     return charts
 

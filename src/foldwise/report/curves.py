@@ -4,19 +4,15 @@ import numpy as np
 import pandas as pd
 
 from foldwise.evaluate.metrics import counts_by_threshold
-from foldwise.messages import Json
 
 POINTS = 200
-LISTED_ROWS = 1000
 
 
 def thresholds(predictions: pd.DataFrame) -> pd.DataFrame:
     """The pooled counts if every split's model flagged scores at or above a cut; from high cuts to low."""
     scored = predictions.dropna(subset="score")
     if scored.empty:
-        return pd.DataFrame(
-            columns=["cut", "tp", "fp", "fn", "tn", "precision", "recall", "false_positive_rate"]
-        )
+        return pd.DataFrame(columns=["cut", "tp", "fp", "fn", "tn", "precision", "recall", "false_positive_rate"])
     cut, tp, fp = counts_by_threshold(scored["label"].to_numpy(), scored["score"].to_numpy())
     curve = pd.DataFrame({"cut": cut, "tp": tp, "fp": fp, "fn": tp[-1] - tp, "tn": fp[-1] - fp})
     curve = curve.assign(precision=tp / (tp + fp), recall=tp / tp[-1], false_positive_rate=fp / fp[-1])
@@ -46,7 +42,8 @@ def calibration(predictions: pd.DataFrame) -> pd.DataFrame:
     return bins.agg(score=("score", "mean"), observed=("label", "mean"), predictions=("label", "size"))
 
 
-def flag_rates(predictions: pd.DataFrame) -> Json:
+def flag_rates(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Per row, how often it was flagged while held out. The rows that were most wrong come first."""
     rows = predictions.groupby("row").agg(
         id=("id", "first"),
         label=("label", "first"),
@@ -54,10 +51,5 @@ def flag_rates(predictions: pd.DataFrame) -> Json:
         flagged=("prediction", "mean"),
         score=("score", "mean"),
     )
-    surprising = (rows["label"] - rows["flagged"]).abs().nlargest(LISTED_ROWS).index
-    return {
-        "count": len(rows),
-        "listed": rows.loc[surprising].sort_values(["flagged", "score"], ascending=False),
-        "always_missed": rows.query("label == 1 and flagged == 0")["id"].tolist(),
-        "always_flagged": rows.query("label == 0 and flagged == 1")["id"].tolist(),
-    }
+    rank = rows["score"].rank(pct=True)
+    return rows.iloc[np.lexsort([-(rows["label"] - guess).abs() for guess in (rank, rows["flagged"])])]

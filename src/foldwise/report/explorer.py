@@ -32,12 +32,7 @@ def _column(name: str, kind: str, values: pd.Series) -> Json:
         return {"name": name, "kind": kind, "values": json.loads(_numbers(values).to_json(orient="values"))}
     levels = values.value_counts().index[:MOST_LEVELS]
     codes = np.where(values.isna(), len(levels) + 1, levels.get_indexer(values) % (len(levels) + 1))
-    return {
-        "name": name,
-        "kind": kind,
-        "values": codes.tolist(),
-        "levels": [*levels.str[:60], "(other)", "(missing)"],
-    }
+    return {"name": name, "kind": kind, "values": codes.tolist(), "levels": [*levels.str[:60], "(other)", "(missing)"]}
 
 
 def _numbers(values: pd.Series) -> pd.Series:

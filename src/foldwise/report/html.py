@@ -16,6 +16,7 @@ from foldwise.folders import Folders
 from foldwise.messages import Json, listing
 from foldwise.report import charts, curves
 from foldwise.report.explorer import explorer_data
+from foldwise.spreadsheet import write_csv
 from foldwise.table import Table
 
 PAGE = Path(__file__).with_name("page")
@@ -29,28 +30,18 @@ DATA_NOTES = {"sum_row", "nearly_empty_rows", "absent_from_graph", "unmatched_ed
 def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
     summary, profile = read_json(folders.summary), read_json(folders.root / "profile.json")
     chance = read_json(folders.chance) if folders.chance in inputs else None
-    names = [
-        "comparison",
-        "tuning",
-        "feature_scores",
-        "mismatches",
-        *["leak"] * (folders.root / "leak.csv" in inputs),
-    ]
+    names = ["comparison", "tuning", "feature_scores", "mismatches", *["leak"] * (folders.root / "leak.csv" in inputs)]
     tables = {name: _read_csv(folders.root / f"{name}.csv") for name in names}
     tables["changes"] = pd.read_parquet(folders.work / "changes.parquet")
     comparison = tables["comparison"]
-    comparison.insert(
-        0, "name", comparison["classifier"] + "-" + comparison["selection"] + "-" + comparison["scaling"]
-    )
+    comparison.insert(0, "name", comparison["classifier"] + "-" + comparison["selection"] + "-" + comparison["scaling"])
 
     predictions = pd.read_parquet(folders.evaluation(summary["winner"])[0])
     curve, rates = curves.thresholds(predictions), curves.flag_rates(predictions)
-    tables["rows"] = rates.pop("listed")
+    write_csv(folders.root / "flag_rates.csv", rates)
+    tables["rows"] = rates.head(MOST_TABLE_ROWS).sort_values(["flagged", "score"], ascending=False)
     missing = (
-        pd.Series(profile["missing_by_column"])
-        .rename_axis("column")
-        .div(profile["rows"])
-        .reset_index(name="share")
+        pd.Series(profile["missing_by_column"]).rename_axis("column").div(profile["rows"]).reset_index(name="share")
     )
     top, calibration = curves.top_k(predictions, summary["rows"]), curves.calibration(predictions)
     specs = charts.comparison_charts(comparison, summary)
@@ -60,9 +51,7 @@ def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
     if chance:
         specs["chance"] = charts.chance_chart(chance)
     for name, spec in specs.items():
-        write_text(
-            folders.root / "figures" / f"{name}.svg", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-        )
+        write_text(folders.root / "figures" / f"{name}.svg", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 
     data = {
         "charts": specs,
@@ -84,7 +73,11 @@ def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
         data_notes=[item for item in summary["warnings"] if item["code"] in DATA_NOTES],
         profile=profile,
         chance=chance,
-        rates=rates,
+        rates={
+            "count": len(rates),
+            "always_missed": rates.query("label == 1 and flagged == 0")["id"].tolist(),
+            "always_flagged": rates.query("label == 0 and flagged == 1")["id"].tolist(),
+        },
         tables=tables,
         overlaps=_overlaps(tables["feature_scores"]),
         data=data,
@@ -95,9 +88,7 @@ def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
             default_flow_style=None,
         ),
         versions={"Python": platform.python_version()} | {name: _version(name) for name in LIBRARIES},
-        library=folders.chart_library.read_text("utf-8")
-        .replace("</script", "<\\/script")
-        .replace("<!--", "<\\x21--"),
+        library=folders.chart_library.read_text("utf-8").replace("</script", "<\\/script").replace("<!--", "<\\x21--"),
         listing=listing,
         with_interval=with_interval,
     )
@@ -121,9 +112,7 @@ def _overlaps(scores: pd.DataFrame) -> list[Json]:
     overlaps = []
     for column in scores.filter(regex="^listed_in_"):
         listed = set(scores["column"][scores[column]])
-        usual = {
-            method: set(scores["column"][scores[f"{method}_share"] > 0.5]) for method in ("kbest", "tree")
-        }
+        usual = {method: set(scores["column"][scores[f"{method}_share"] > 0.5]) for method in ("kbest", "tree")}
         shared = {method: sorted(listed & chosen) for method, chosen in usual.items()}
         overlaps.append({"name": column.removeprefix("listed_in_"), "size": len(listed)} | shared)
     return overlaps

@@ -11,11 +11,7 @@ from foldwise.arrays import Array
 from foldwise.messages import Json, Problem, listing, study_line
 from foldwise.table import ID, LINE, Table
 
-PREFIX_PATTERNS = [
-    r"^(.+)[-_./#:][^-_./#:]+$",
-    r"^(.+)[-_./#:][^-_./#:]+[-_./#:][^-_./#:]+$",
-    r"^(.*\d)[A-Za-z]$",
-]
+PREFIX_PATTERNS = [r"^(.+)[-_./#:][^-_./#:]+$", r"^(.+)[-_./#:][^-_./#:]+[-_./#:][^-_./#:]+$", r"^(.*\d)[A-Za-z]$"]
 LEAST_GROUPS = 5
 # Rows are copies when independent columns would put fewer rows than this at their values.
 COINCIDENCE = 0.1
@@ -34,9 +30,7 @@ def find_groups(table: Table, values: Array, labels: Array, validation: Json, *,
         if not keys and stated is None:
             _ask_if_related(table, labels, copies)
         if extra := len(copies) - len(np.unique(copies)):
-            table.warn(
-                "copies", f"{extra:,} rows are copies of others. Copies stay on one side of every split."
-            )
+            table.warn("copies", f"{extra:,} rows look like copies of others. Copies stay on one side of every split.")
             keys.append(copies)
     rows = np.arange(len(labels))
     if not keys:
@@ -71,9 +65,7 @@ def _codes(keys: pd.Series) -> Array:
 
 def _copies(values: Array, labels: Array) -> Array:
     frame = pd.DataFrame(values, copy=False)
-    same = pd.factorize(pd.util.hash_pandas_object(frame, index=False).to_numpy() + labels.astype(np.uint64))[
-        0
-    ]
+    same = pd.factorize(pd.util.hash_pandas_object(frame, index=False).to_numpy() + labels.astype(np.uint64))[0]
     repeated = np.flatnonzero(np.bincount(same)[same] > 1)
     codes = len(same) + np.arange(len(same))
     if len(repeated):

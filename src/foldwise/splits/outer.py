@@ -28,10 +28,7 @@ def settle_validation(validation: Json, labels: Array, layout: Layout) -> Json:
     folds, repeats, shuffles = next(sizes for rows, sizes in BY_SIZE.items() if len(labels) <= rows)
     rarest = min(np.bincount(layout.group_labels(labels), minlength=2))
     defaults: Json = {
-        "kfold": {
-            "splits": max(LEAST_FOLDS, min(folds, int(rarest))),
-            "repeats": 1 if "splits" in given else repeats,
-        },
+        "kfold": {"splits": max(LEAST_FOLDS, min(folds, int(rarest))), "repeats": 1 if "splits" in given else repeats},
         "shuffle": {"splits": shuffles, "test_size": 0.1},
         "time": {"splits": 5},
     }
@@ -39,9 +36,7 @@ def settle_validation(validation: Json, labels: Array, layout: Layout) -> Json:
     return settled | {"count": settled["splits"] * settled.get("repeats", 1)}
 
 
-def outer_splits(
-    rows: Array, labels: Array, layout: Layout, validation: Json, source: str
-) -> Iterator[Split]:
+def outer_splits(rows: Array, labels: Array, layout: Layout, validation: Json, source: str) -> Iterator[Split]:
     groups, codes = np.unique(layout.groups[rows], return_inverse=True)
     positive = (np.bincount(codes, labels[rows]) > 0).astype(int)
     grouped = len(groups) < len(rows)
@@ -53,9 +48,7 @@ def outer_splits(
         splits = _stratified(positive, codes, rows, validation, counts)
     for number, (train, held_out) in enumerate(splits, 1):
         if len(np.unique(labels[train])) < 2:
-            raise Problem(
-                f"{counts}, and split {number} would train on one class. Hold out less, or add rows."
-            )
+            raise Problem(f"{counts}, and split {number} would train on one class. Hold out less, or add rows.")
         yield train, held_out
 
 
@@ -66,16 +59,12 @@ def _stratified(positive: Array, codes: Array, rows: Array, validation: Json, co
     if len(positive) < len(rows) and positive.sum() >= validation["splits"] > (1 - positive).sum():
         strata, rarest = np.ones_like(positive), int(positive.sum())  # Nearly every group has both classes.
     if rarest < 2:
-        raise Problem(
-            f"{counts}. Splitting needs at least 2 of each, and about 10 to be useful. Label more rows."
-        )
+        raise Problem(f"{counts}. Splitting needs at least 2 of each, and about 10 to be useful. Label more rows.")
     count, seed = validation["splits"], validation["seed"]
     in_folds = f"`method: kfold` and {study_line('validation.splits', min(rarest, 10))}"
     if validation["method"] == "kfold":
         if not 2 <= count <= rarest:
-            raise Problem(
-                f"{counts}, which does not allow {count} folds. Label more rows, or use {in_folds}."
-            )
+            raise Problem(f"{counts}, which does not allow {count} folds. Label more rows, or use {in_folds}.")
         splitter = RepeatedStratifiedKFold(n_splits=count, n_repeats=validation["repeats"], random_state=seed)
     else:
         share = validation["test_size"]
@@ -97,9 +86,7 @@ def _stratified(positive: Array, codes: Array, rows: Array, validation: Json, co
 def _forward(rows: Array, labels: Array, layout: Layout, count: int, counts: str) -> Iterator[Split]:
     splits = layout.forward(rows, labels, count)
     if len(splits) < count or not any(labels[held_out].any() for _, held_out in splits):
-        fewer = (
-            study_line("validation.splits", len(splits)) if 0 < len(splits) < count else "another `method`"
-        )
+        fewer = study_line("validation.splits", len(splits)) if 0 < len(splits) < count else "another `method`"
         raise Problem(
             f"{counts}. Forward in time, that does not give {count} splits with both classes before them "
             f"and a positive after. Use {fewer}."

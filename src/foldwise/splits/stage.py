@@ -30,9 +30,7 @@ def make_splits(table: Table, features: Path, settings: Json, splits_path: Path,
     for name, selection in settings["own_rows"].items():
         values = Dataset.load(features, names=selection["from"]).values
         rows[name] = np.flatnonzero(np.nan_to_num(values).any(axis=1))
-    splits = {
-        name: outer_splits(kept, data.labels, layout, validation, table.source) for name, kept in rows.items()
-    }
+    splits = {name: outer_splits(kept, data.labels, layout, validation, table.source) for name, kept in rows.items()}
     write_splits(splits_path, dict(splits), len(groups))
 
     about = {"validation": validation, "groups": int(groups.max()) + 1, "warnings": table.about["warnings"]}

@@ -71,7 +71,7 @@ def seconds_per_split(configuration: Json, rows: int, columns: int) -> float:
 
 
 def study_selections(study: Json) -> dict[str, Json]:
-    selections = {}
+    selections: dict[str, Json] = {}
     for name, body in study.get("selection", dict.fromkeys(SELECTIONS)).items():
         if isinstance(body, list):
             selections[name] = {"method": "manual", "from": body}
@@ -99,9 +99,7 @@ def is_estimator(value: Any) -> bool:
 
 def _combinations(study: Json, rows: int | None) -> Iterator[tuple[str, ...]]:
     if "classifiers" in study or study["search"] == "full":
-        yield from itertools.product(
-            _classifiers(study), study_selections(study), study.get("scaling", SCALINGS)
-        )
+        yield from itertools.product(_classifiers(study), study_selections(study), study.get("scaling", SCALINGS))
         return
     tiers = [tier for tier in packaged("search.yaml") if rows is None or rows <= tier["rows"]]
     for tier in tiers if rows is None else tiers[:1]:
@@ -118,7 +116,7 @@ def _classifiers(study: Json) -> dict[str, Json]:
     places = [*selections, *scalings, *(f"{a}-{b}" for a in selections for b in scalings)]
     classifiers = {}
     for name, given in study.get("classifiers", dict.fromkeys(built_in)).items():
-        body = {"estimator": name, "params": {}, "params_for": {}} | (given or {})
+        body: Json = {"estimator": name, "params": {}, "params_for": {}} | (given or {})
         if body["estimator"] in built_in:
             base = built_in[body["estimator"]]
             inherited = {k: v for k, v in base.get("params", {}).items() if k not in body.get("grid", {})}

@@ -19,7 +19,7 @@ KINDS |= {"integer": "a whole number", "number": "a number", "boolean": "true or
 
 
 @cache
-def packaged(name: str) -> Json:
+def packaged(name: str) -> Any:
     return yaml.load(Path(__file__).with_name(name).read_bytes(), yaml.CSafeLoader)
 
 
@@ -126,10 +126,7 @@ def _explain(error: Any) -> str:
 
 
 def _check_across_keys(study: Json) -> None:
-    for key, names in [
-        ("name", [study["name"]]),
-        *((k, study.get(k, {})) for k in ("selection", "classifiers")),
-    ]:
+    for key, names in [("name", [study["name"]]), *((k, study.get(k, {})) for k in ("selection", "classifiers"))]:
         for name in names:
             if not SAFE_NAME.fullmatch(name):
                 raise Problem(

@@ -35,9 +35,7 @@ def fingerprint(script: Path, modules: Iterable[str] = ()) -> str:
         if path := _source_of(module):
             hashes[module], imports = _parse(path)
             package = module if path.stem == "__init__" else module.rpartition(".")[0]
-            waiting += [
-                importlib.util.resolve_name(name, package) for name in imports if package or name[0] != "."
-            ]
+            waiting += [importlib.util.resolve_name(name, package) for name in imports if package or name[0] != "."]
             # The package's own __init__ files only offer the stages, lazily.
             waiting += [package] * bool(package and top != "foldwise")
         elif top in LIBRARIES or (module in modules and top != "foldwise"):

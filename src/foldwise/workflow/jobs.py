@@ -37,15 +37,11 @@ class Jobs:
     def with_contacts(self) -> list[str]:
         contacts = self.facts["contacts"]
         lists = {name: body["select"]["from"] or contacts for name, body in self.runnable().items()}
-        return [
-            name for name, columns in lists.items() if any(match_name(column, contacts) for column in columns)
-        ]
+        return [name for name, columns in lists.items() if any(match_name(column, contacts) for column in columns)]
 
     def leak_pairs(self, wildcards: Any) -> list[Path]:
         names = self.with_contacts()
-        return [
-            path for name in names for leaky in (False, True) for path in self.folders.evaluation(name, leaky)
-        ]
+        return [path for name in names for leaky in (False, True) for path in self.folders.evaluation(name, leaky)]
 
     def evaluation_settings(self, *, leaky: bool = False) -> Callable[[Any], str]:
         def settings(wildcards: Any) -> str:
@@ -102,9 +98,7 @@ class Jobs:
 
     def _seconds(self, name: str) -> float:
         facts = self.facts
-        return facts["splits"] * seconds_per_split(
-            self.plan.configurations[name], facts["rows"], facts["columns"]
-        )
+        return facts["splits"] * seconds_per_split(self.plan.configurations[name], facts["rows"], facts["columns"])
 
     def _permutation_seconds(self) -> float:
         per_split = sum(map(self._seconds, self.runnable())) / self.facts["splits"]

@@ -20,6 +20,7 @@ from foldwise.workflow.progress import BRIEF_VARIABLE, Progress
 AFTER_COMPARISON = (
     "report.html",
     "figures",
+    "flag_rates.csv",
     "model.skops",
     "scored.csv",
     "worklist.csv",
@@ -90,19 +91,9 @@ def succeed(plan: Plan, planned: Iterable[str] | None) -> None:
     if planned is None or not folders.summary.exists():
         return
     current = {path for name in planned for path in folders.evaluation(name)}
-    stale = [
-        path
-        for folder in {path.parent for path in current}
-        for path in folder.iterdir()
-        if path not in current
-    ]
+    stale = [path for folder in {path.parent for path in current} for path in folder.iterdir() if path not in current]
     compared = (folders.root / "comparison.csv").stat().st_mtime
-    stale += [
-        path
-        for name in AFTER_COMPARISON
-        for path in folders.root.glob(name)
-        if path.stat().st_mtime < compared
-    ]
+    stale += [path for name in AFTER_COMPARISON for path in folders.root.glob(name) if path.stat().st_mtime < compared]
     for path in stale:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     say_last(closing_words(plan))

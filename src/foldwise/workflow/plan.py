@@ -24,9 +24,7 @@ RESOURCES = {"compare": "study/*.yaml", "permute": "study/*.yaml", "report": "re
 
 
 class Plan:
-    def __init__(
-        self, config: Json, source: str, workflow_folder: Path, targets: Callable[[], Iterable[str]]
-    ) -> None:
+    def __init__(self, config: Json, source: str, workflow_folder: Path, targets: Callable[[], Iterable[str]]) -> None:
         self.study = load_study(config, source)
         self.folders = Folders(Path("results", self.study["name"]))
         self.scripts, self._targets = workflow_folder / "scripts", targets
@@ -35,13 +33,14 @@ class Plan:
         except Problem as problem:
             raise Problem(f"{source}: {problem}") from None
         self.slices = rule_settings(self.study, self.folders)
+        self._check_inputs_are_safe()
         self.graph = [self.folders.graph] if "graph" in self.study else []
+        # -P keeps the scripts' folder off the path, where their names could hide modules.
+        self.launcher = shlex.join([sys.executable, "-P", str(self.scripts)])
         self.code = cache(self._code)
         os.environ[MIRROR_VARIABLE] = self.study.get("mirror", "")
         if "site-packages" not in PACKAGE_PARENT.parts:
-            os.environ["PYTHONPATH"] = os.pathsep.join(
-                filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")])
-            )
+            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")]))
 
     @property
     def targets(self) -> set[str]:
@@ -49,12 +48,9 @@ class Plan:
         return set(map(str, self._targets()))
 
     def command(self, script: str) -> str:
-        # -P keeps the script's folder off the path, where its name could hide a module.
-        words = shlex.join([sys.executable, "-P", str(self.scripts / f"{script}.py"), str(self.folders.root)])
-        return (
-            words.replace("{", "{{").replace("}", "}}")
-            + " {params.settings} {input:q} -- {output:q} > {log:q} 2>&1"
-        )
+        """Snakemake fills in the braces. It reruns a rule whose text changes, so no path is part of the text."""
+        arguments = "{folders.root:q} {params.settings} {input:q} -- {output:q}"
+        return f"{{plan.launcher}}/{script}.py {arguments} > {{log:q}} 2>&1"
 
     def settings(self, script: str, modules: tuple[str, ...] = (), **more: Any) -> str:
         """One param, which changes with the rule's slice of the study and with the code that it runs."""
@@ -67,9 +63,7 @@ class Plan:
     def chance_lineage(self) -> str:
         """Stands for all that the permutation test depends on."""
         modules = estimator_modules(list(self.configurations.values()))
-        return digest(
-            [self.settings(script, modules if script == "permute" else ()) for script in BEFORE_CHANCE]
-        )
+        return digest([self.settings(script, modules if script == "permute" else ()) for script in BEFORE_CHANCE])
 
     @property
     def chance_is_current(self) -> bool:
@@ -83,8 +77,12 @@ class Plan:
     @property
     def input_megabytes(self) -> int:
         """Before the table is read, the files' size is all there is to go by."""
-        paths = [Path(self.slices[rule].get("path", "")) for rule in ("read", "graph", "score")]
-        return sum(path.stat().st_size for path in paths if path.is_file()) // 10**6
+        return sum(path.stat().st_size for path in self._input_paths() if path.is_file()) // 10**6
+
+    @property
+    def threads(self) -> int:
+        """For reading and writing the table. Fits use one each, and are divided by splits instead."""
+        return min(4, 1 + self.input_megabytes // 50)
 
     @property
     def is_small(self) -> bool:
@@ -93,10 +91,7 @@ class Plan:
 
     @property
     def ends_with_comparison(self) -> bool:
-        files = {
-            str(path)
-            for path in (*self.results(), self.folders.summary, self.folders.root / "comparison.csv")
-        }
+        files = {str(path) for path in (*self.results(), self.folders.summary, self.folders.root / "comparison.csv")}
         return not self.targets or bool(self.targets & {"all", "tables", "chance", "course", *files})
 
     def results(self) -> list[Path]:
@@ -108,10 +103,20 @@ class Plan:
         }
         return [self.folders.root / name for name, is_wanted in wanted.items() if is_wanted]
 
+    def _check_inputs_are_safe(self) -> None:
+        root, work = self.folders.root.resolve(), self.folders.work.resolve()
+        for path in self._input_paths():
+            if path.resolve().is_relative_to(root) and path.resolve().parent != work:
+                raise Problem(
+                    f"{path} is among this study's own results, which a run overwrites. "
+                    "Copy it elsewhere, or give the study another `name`."
+                )
+
+    def _input_paths(self) -> list[Path]:
+        return [Path(self.slices[rule]["path"]) for rule in ("read", "graph", "score") if self.slices[rule]]
+
     def _code(self, script: str, modules: tuple[str, ...]) -> str:
-        resources = (
-            sorted((PACKAGE_PARENT / "foldwise").glob(RESOURCES[script])) if script in RESOURCES else []
-        )
+        resources = sorted((PACKAGE_PARENT / "foldwise").glob(RESOURCES[script])) if script in RESOURCES else []
         texts = [path.read_text("utf-8") for path in resources]
         return digest([fingerprint(self.scripts / f"{script}.py", modules), texts])
 

@@ -45,6 +45,7 @@ def current_job() -> Iterator[Job]:
     folders, divide = Folders(Path(root)), paths.index("--")
     settings = json.loads(zlib.decompress(base64.urlsafe_b64decode(packed)))
     sys.path.append(str(Path.cwd()))  # For the study's own estimators.
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # Or an estimator with n_jobs=-1 would take every core.
     token = folders.run_token.read_text()
 
     def still_wanted() -> None:

@@ -28,14 +28,11 @@ class AdaBoost:
         self.rate, self.seeds = learning_rate, child_seeds(random_state, n_estimators)
 
     def fit_predict(self, split: Prepared) -> Outcome:
-        training, positive, count = (
-            Training.of(split.x_train, split.y_train),
-            split.y_train == 1,
-            len(split.y_train),
-        )
+        training, positive, count = (Training.of(split.x_train, split.y_train), split.y_train == 1, len(split.y_train))
         all_rows = single_precision(np.concatenate([split.x_train, split.x_held_out]))
         weights = np.ones(count) / count
-        says, votes = np.zeros(len(self.seeds)), []
+        says = np.zeros(len(self.seeds))
+        votes: list[np.ndarray] = []
         for turn, seed in enumerate(self.seeds):
             weights = np.maximum(weights, EPSILON)
             shares = self.learner.probabilities(training, weights, seed, all_rows)

@@ -11,9 +11,7 @@ MOST_DIFFERENCES = 1_000_000
 
 
 class Neighbours:
-    def __init__(
-        self, *, n_neighbors: int = 5, weights: str = "uniform", p: int = 2, algorithm: str = "auto"
-    ) -> None:
+    def __init__(self, *, n_neighbors: int = 5, weights: str = "uniform", p: int = 2, algorithm: str = "auto") -> None:
         require(is_count(n_neighbors) and weights in ("uniform", "distance") and is_count(p) and p <= 2)
         require(algorithm in ("auto", "brute", "kd_tree", "ball_tree"))
         self.k, self.by_distance, self.p = n_neighbors, weights == "distance", p

@@ -14,14 +14,7 @@ from foldwise.arrays import Array
 
 # Every stand-in was held to these. With any other version none is used.
 TESTED_VERSIONS = ("1.9.1",)
-SKIPPED = (
-    "sklearn",
-    "sklearn.utils",
-    "sklearn.utils.validation",
-    "sklearn.neighbors",
-    "sklearn.tree",
-    "sklearn.svm",
-)
+SKIPPED = ("sklearn", "sklearn.utils", "sklearn.utils.validation", "sklearn.neighbors", "sklearn.tree", "sklearn.svm")
 # What the compiled modules import from those, for uses that are not ours.
 DEFERRED = {"sklearn.utils": "_align_api_if_sparse", "sklearn.utils.validation": "check_random_state"}
 TWO_CLASSES = np.array([2], np.intp)
@@ -66,12 +59,7 @@ class TreeBuilder:
         gini = _compiled("sklearn.tree._criterion").Gini(1, TWO_CLASSES)
         self._features, self._tree, self._draw = features, tree.Tree, 0
         self._builder = tree.DepthFirstTreeBuilder(
-            splitter(gini, max_features, least_leaf, 0.0, self, None),
-            least_split,
-            least_leaf,
-            0.0,
-            depth,
-            0.0,
+            splitter(gini, max_features, least_leaf, 0.0, self, None), least_split, least_leaf, 0.0, depth, 0.0
         )
 
     def randint(self, low: int, high: int) -> int:
@@ -108,9 +96,5 @@ def svc_decisions(
 ) -> tuple[Array, bool]:
     libsvm = _compiled("sklearn.svm._libsvm")
     libsvm.set_verbosity_wrap(0)
-    *model, status, _ = libsvm.fit(
-        matrix, labels.astype(float), svm_type=0, cache_size=200, **kernel, **solver
-    )
-    return -libsvm.decision_function(
-        held_out, *model, svm_type=0, cache_size=200, **kernel
-    ).ravel(), status == 0
+    *model, status, _ = libsvm.fit(matrix, labels.astype(float), svm_type=0, cache_size=200, **kernel, **solver)
+    return -libsvm.decision_function(held_out, *model, svm_type=0, cache_size=200, **kernel).ravel(), status == 0

@@ -77,12 +77,7 @@ class Svc:
             gamma = 1.0 / (matrix.shape[1] * variance) if variance else 1.0
         weights = weight_of_classes(self.class_weight, split.y_train)
         decision, converged = private.svc_decisions(
-            matrix,
-            split.y_train,
-            held_out,
-            self.kernel | {"gamma": gamma},
-            class_weight=weights,
-            **self.solver,
+            matrix, split.y_train, held_out, self.kernel | {"gamma": gamma}, class_weight=weights, **self.solver
         )
         require(np.isfinite(decision).all())
         return Outcome(clear_of_zero(decision, 0) > 0, decision, converged)

@@ -7,14 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.evaluate.fast.base import (
-    check_class_weight,
-    is_count,
-    is_positive,
-    is_seed,
-    require,
-    weight_of_classes,
-)
+from foldwise.evaluate.fast.base import check_class_weight, is_count, is_positive, is_seed, require, weight_of_classes
 from foldwise.evaluate.fast.private import TreeBuilder
 from foldwise.evaluate.outcome import Outcome, Prepared
 
@@ -61,11 +54,7 @@ class DecisionTree:
         is_share = type(max_features) is float and is_positive(max_features) and max_features <= 1
         require(max_features in (None, "sqrt") or is_share)
         check_class_weight(class_weight)
-        self.limits = (
-            max(min_samples_split, 2 * min_samples_leaf),
-            min_samples_leaf,
-            max_depth or LARGEST_INT,
-        )
+        self.limits = (max(min_samples_split, 2 * min_samples_leaf), min_samples_leaf, max_depth or LARGEST_INT)
         self.max_features, self.class_weight, self.seed = max_features, class_weight, random_state
         self._builders: dict[int, TreeBuilder] = {}
 
@@ -93,10 +82,7 @@ class DecisionTree:
 
     def fit_predict(self, split: Prepared) -> Outcome:
         if "trees" not in split.shared:
-            split.shared["trees"] = (
-                Training.of(split.x_train, split.y_train),
-                single_precision(split.x_held_out),
-            )
+            split.shared["trees"] = (Training.of(split.x_train, split.y_train), single_precision(split.x_held_out))
         training, held_out = split.shared["trees"]
         shares = self.probabilities(training, None, self.seed, held_out)
         return Outcome(shares[:, 1] > shares[:, 0], shares[:, 1])
@@ -141,9 +127,7 @@ def _bootstraps(seeds: tuple[int, ...], rows: int, weights: Array | None) -> Ite
 
 def _draws(seeds: tuple[int, ...], rows: int, weighted: bool) -> tuple[Array, Array]:
     states = map(np.random.RandomState, seeds)
-    draws = [
-        np.sort(state.random_sample(rows)) if weighted else state.randint(0, rows, rows) for state in states
-    ]
+    draws = [np.sort(state.random_sample(rows)) if weighted else state.randint(0, rows, rows) for state in states]
     return np.concatenate(draws), np.repeat(np.arange(len(seeds)) * rows, rows)
 
 

@@ -5,6 +5,10 @@ function cellOf(column, row) {
   return column.levels ? column.levels[column.values[row]] : column.values[row];
 }
 
+function positivesOnTop(marks) {
+  return marks.sort((a, b) => (a.class === "positive") - (b.class === "positive"));
+}
+
 function extentOf(values) {
   const present = values.filter((value) => value !== null);
   return [Math.min(...present), Math.max(...present)];
@@ -40,7 +44,7 @@ function binned(column, classes, bins, log) {
     bars.get(key).rows += 1;
     sizes[classes[row]] = (sizes[classes[row]] ?? 0) + 1;
   });
-  return [...bars.values()].map((bar) => ({ ...bar, share: bar.rows / sizes[bar.class] }));
+  return positivesOnTop([...bars.values()].map((bar) => ({ ...bar, share: bar.rows / sizes[bar.class] })));
 }
 
 function startExplorer(form, { columns, classes, ids }, leading, draw) {
@@ -74,8 +78,7 @@ function startExplorer(form, { columns, classes, ids }, leading, draw) {
 
   function scatter(across, up) {
     const points = ids.map((id, row) => ({ id, class: classes[row], x: cellOf(across, row), y: cellOf(up, row) }));
-    const values = points.filter((point) => point.x !== null && point.y !== null);
-    values.sort((a, b) => (a.class === "positive") - (b.class === "positive"));
+    const values = positivesOnTop(points.filter((point) => point.x !== null && point.y !== null));
     const tip = (field, column) => ({ field, type: column.kind === "date" ? "temporal" : "nominal" });
     return {
       title: { text: "Scatter plot", subtitle: `${values.length} rows have both values. Hover for the id.` },

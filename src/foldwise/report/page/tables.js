@@ -6,7 +6,7 @@ function add(parent, tag, properties = {}) {
 }
 
 function chosenColumns(columns, wanted) {
-  if (wanted.startsWith("-")) return columns.filter((name) => name !== wanted.slice(1));
+  if (wanted.startsWith("-")) return columns.filter((name) => !wanted.slice(1).split(" ").includes(name));
   return wanted ? wanted.split(" ") : columns;
 }
 
