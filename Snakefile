@@ -21,7 +21,8 @@ with lifecycle.plain_errors():
 if workflow.is_main_process:
     lifecycle.watch_log(plan, dry_run=workflow.output_settings.dryrun)
 folders = plan.folders
-jobs = Jobs(plan, lambda: checkpoints.resolve.get())
+# A job on a cluster node starts after the checkpoint, and does not have it in its own graph.
+jobs = Jobs(plan, lambda: workflow.is_main_process and checkpoints.resolve.get())
 
 
 include: "rules/prepare.smk"

@@ -8,6 +8,8 @@ if [ -z "${FOLDWISE_IN_NAMESPACE:-}" ]; then
 fi
 
 ip link set lo up
+# Slurm resolves no address, not even 127.0.0.1, on a host that has only that one.
+ip address add 127.0.0.2/8 dev lo
 mkdir -p /etc/slurm
 mount -t tmpfs tmpfs /etc/slurm
 state=$(mktemp -d)

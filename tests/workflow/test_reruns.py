@@ -36,6 +36,12 @@ def test_changing_adding_and_removing_a_classifier(project):
     assert project.write(classifiers=["lda"], ranking={"metric": "roc_auc"}).run("tables") == {"compare"}
 
 
+def test_one_predictions_file_can_be_the_target(tmp_path):
+    assert Project(tmp_path).write(claims()).run("results/test/predictions/lda-all-on.parquet") == PREPARING | {
+        "lda-all-on"
+    }
+
+
 def test_changing_a_manual_list_reruns_its_own_jobs(project):
     mine = {"naive_bayes-mine-on", "lda-mine-on", "resolve", "compare"}
     assert project.write(selection={"all": None, "mine": ["x0"]}).run("tables") == mine

@@ -25,7 +25,7 @@ class Jobs:
     @property
     def facts(self) -> Json:
         self._await_checkpoint()
-        return self._read(self.folders.resolved.stat().st_mtime_ns)
+        return self._last_facts()
 
     def runnable(self) -> dict[str, Json]:
         planned = configurations(self.plan.study, self.facts["rows"])
@@ -83,10 +83,10 @@ class Jobs:
 
     def priority(self, wildcards: Any) -> int:
         """The longest jobs start first."""
-        return round(10 * self.seconds(wildcards))
+        return round(10 * self._seconds_if_known(wildcards))
 
     def group(self, wildcards: Any) -> str | None:
-        return "short" if self.seconds(wildcards) < SHORT_JOB_SECONDS else None
+        return "short" if self._seconds_if_known(wildcards) < SHORT_JOB_SECONDS else None
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
         """More than the job's own time limit, so that a slow model is reported and not killed."""
@@ -96,8 +96,17 @@ class Jobs:
     def megabytes(self, wildcards: Any, attempt: int) -> int:
         return attempt * (600 + self.facts["rows"] * (50 * self.facts["columns"] + 2000) // 10**6)
 
-    def _seconds(self, name: str) -> float:
-        facts = self.facts
+    def _seconds_if_known(self, wildcards: Any) -> float:
+        """Priorities and groups cannot wait for the checkpoint, as when one predictions file is the target."""
+        if not self.folders.resolved.exists():
+            return 0
+        return self._seconds(wildcards["configuration"], self._last_facts()) / int(wildcards.get("parts", 1))
+
+    def _last_facts(self) -> Json:
+        return self._read(self.folders.resolved.stat().st_mtime_ns)
+
+    def _seconds(self, name: str, facts: Json | None = None) -> float:
+        facts = facts or self.facts
         return facts["splits"] * seconds_per_split(self.plan.configurations[name], facts["rows"], facts["columns"])
 
     def _permutation_seconds(self) -> float:
