@@ -15,6 +15,7 @@ from foldwise.files import DISK_FULL, digest, read_json, write_text
 from foldwise.messages import Problem
 from foldwise.workflow.plan import Plan
 from foldwise.workflow.progress import BRIEF_VARIABLE, Progress
+from foldwise.workflow.script import disk_full
 
 # All that follows from the comparison. Left from an earlier one, these would be stale.
 AFTER_COMPARISON = (
@@ -30,9 +31,18 @@ AFTER_COMPARISON = (
 LOW_DISK_BYTES = 5_000_000
 
 
+_last_words: list[str] = []
+
+
 def say_last(text: str) -> None:
+    _last_words[:] = [text]
+
+
+@atexit.register
+def _print_last_words() -> None:
     """After all that Snakemake still prints."""
-    atexit.register(print, f"\n{text}", file=sys.stderr, flush=True)
+    if any(_last_words):
+        print(f"\n{_last_words[0]}", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -45,7 +55,7 @@ def plain_errors() -> Iterator[None]:
     except OSError as error:
         if error.errno not in DISK_FULL:
             raise
-        say_last(_disk_full())
+        say_last(f"Error: {disk_full()}")
         sys.exit(1)
 
 
@@ -58,6 +68,7 @@ def watch_log(plan: Plan, *, dry_run: bool) -> None:
             say_last(f"Everything is up to date.\n\n{closing_words(plan)}")
         return True
 
+    logging.raiseExceptions = False  # On a full disk, every log line would print a traceback.
     for handler in logging.getLogger("snakemake.logging").handlers:
         if handler.name == "DefaultStreamHandler" and not dry_run:
             handler.filters.insert(0, on_record)
@@ -81,11 +92,13 @@ def start(plan: Plan) -> None:
         for leftover in [folders.problem, *folders.root.rglob(".*.partial")]:
             leftover.unlink(missing_ok=True)
         _check_new_estimators(plan)
+    atexit.register(_say_why_it_stopped, plan)
 
 
 def succeed(plan: Plan, planned: Iterable[str] | None) -> None:
     """`planned` names the configurations, if the run got as far as knowing them."""
     folders = plan.folders
+    say_last("")
     if not plan.chance_is_current:
         folders.chance.unlink(missing_ok=True)
     if planned is None or not folders.summary.exists():
@@ -113,17 +126,19 @@ def closing_words(plan: Plan) -> str:
 
 
 def fail(plan: Plan) -> None:
-    folders = plan.folders
-    if folders.problem.exists():
-        say_last(f"Error: {folders.problem.read_text('utf-8')}")
-    elif shutil.disk_usage(folders.root).free < LOW_DISK_BYTES:
-        say_last(_disk_full())
+    problem = plan.folders.problem
+    if problem.exists():
+        say_last(f"Error: {problem.read_text('utf-8')}")
+
+
+def _say_why_it_stopped(plan: Plan) -> None:
+    """For a run that ends without a message of its own: Snakemake calls no hook when it fails itself."""
+    if _last_words:
+        return
+    if shutil.disk_usage(plan.folders.root).free < LOW_DISK_BYTES:
+        say_last(f"Error: {disk_full()}")
     else:
-        say_last(f"The run did not finish; the logs are in {folders.logs}. The same command continues it.")
-
-
-def _disk_full() -> str:
-    return f"Error: the disk that holds {Path.cwd()} is full. Free some space; the same command continues the run."
+        say_last(f"The run did not finish; the logs are in {plan.folders.logs}. The same command continues it.")
 
 
 def _check_new_estimators(plan: Plan) -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,10 +56,14 @@ def current_job() -> Iterator[Job]:
     files.before_publishing.append(still_wanted)
     try:
         yield Job(folders, settings, list(map(Path, paths[:divide])), list(map(Path, paths[divide + 1 :])))
-    except Problem as problem:
-        files.write_text(folders.problem, str(problem))
-        sys.exit(str(problem))
-    except OSError as error:
-        if error.errno not in files.DISK_FULL:
+    except (Problem, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in files.DISK_FULL:
             raise
-        sys.exit(f"The disk is full: {error}")
+        message = str(error) if isinstance(error, Problem) else disk_full()
+        with suppress(OSError):
+            files.write_text(folders.problem, message)
+        sys.exit(message)
+
+
+def disk_full() -> str:
+    return f"The disk that holds {Path.cwd()} is full. Free some space; the same command continues the run."
