@@ -29,9 +29,15 @@ def to_numpy(column: pa.Array | pa.ChunkedArray) -> Array:
 
 def write_parquet(path: Path, columns: Mapping[str, Array | pa.Array], about: Json | None = None) -> None:
     arrays = [to_arrow(column) if isinstance(column, Array) else column for column in columns.values()]
-    table = pa.Table.from_arrays(arrays, list(columns), metadata={"foldwise": json.dumps(about or {})})
+    write_table(path, pa.Table.from_arrays(arrays, list(columns)), about)
+
+
+def write_table(path: Path, table: pa.Table, about: Json | None = None) -> None:
+    # Measurements hardly compress, and trying takes most of the time.
+    repetitive = [column.name for column in table.schema if column.type != pa.float64()]
     with atomic(path) as scratch:
-        pq.write_table(table, scratch)
+        table = table.replace_schema_metadata({"foldwise": json.dumps(about or {})})
+        pq.write_table(table, scratch, use_dictionary=repetitive, compression=dict.fromkeys(repetitive, "snappy"))
 
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pa.Table:

@@ -1,6 +1,5 @@
 """The table that the first stages hand on, with what is known about it."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,10 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from foldwise.arrays import read_about
-from foldwise.files import atomic
+from foldwise.arrays import read_about, write_table
 from foldwise.messages import Json, Problem, find_column, study_line, warning
 
 # Columns of our own, beside the user's.
@@ -68,10 +65,8 @@ class Table:
         return pd.concat([pd.DataFrame(columns=CHANGE_COLUMNS, dtype="str"), *self.changes], ignore_index=True)
 
     def save(self, path: Path, changes_path: Path) -> None:
-        for frame, about, target in ((self.frame, self.about, path), (self.all_changes(), {}, changes_path)):
-            table = pa.Table.from_pandas(frame, preserve_index=False)
-            with atomic(target) as scratch:
-                pq.write_table(table.replace_schema_metadata({"foldwise": json.dumps(about)}), scratch)
+        write_table(path, pa.Table.from_pandas(self.frame, preserve_index=False), self.about)
+        write_table(changes_path, pa.Table.from_pandas(self.all_changes(), preserve_index=False))
 
     @classmethod
     def load(cls, path: Path, changes_path: Path | None = None) -> "Table":

@@ -63,6 +63,12 @@ def test_a_leak_stops_the_run_until_it_is_excluded_or_kept(tmp_path, column, mes
     Stages(tmp_path, table, checks=False, split=False)
 
 
+def test_a_leak_is_found_in_a_large_table_with_very_few_positives(tmp_path):
+    table = claims(40_000, 12, columns=2).assign(leak=lambda t: t["x1"] + 20 * t["fraud"])
+    with pytest.raises(Problem, match="'leak' reproduces"):
+        Stages(tmp_path, table)
+
+
 def test_a_near_leak_is_a_warning(tmp_path):
     table = claims().assign(near=lambda t: t["x2"] + 20 * t["fraud"].where(t.index > 3, 1 - t["fraud"]))
     assert Stages(tmp_path, table, split=False).warnings == {("possible_leak", "near")}

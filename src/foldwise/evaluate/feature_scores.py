@@ -10,25 +10,25 @@ from foldwise.evaluate.fast.base import Unsure
 from foldwise.evaluate.fast.choose import stand_in
 from foldwise.evaluate.fast.selection import anova_f
 from foldwise.evaluate.job import Inputs
-from foldwise.features.dataset import Dataset
+from foldwise.features.dataset import Dataset, thinned
 from foldwise.features.matrices import to_matrices
 from foldwise.messages import Json
 from foldwise.splits.store import read_splits
 
 # Past this many cells, further splits and rows change little and cost much.
 MOST_CELLS = 3_000_000
+MOST_CELLS_PER_TREE = 200_000
 
 
 def score_features(inputs: Inputs, settings: Json) -> list[Json]:
     data = Dataset.load(inputs.features, inputs.graph)
-    most_rows = MOST_CELLS // len(data.columns)
     by_feature = defaultdict(list)
     splits = list(itertools.islice(read_splits(inputs.splits), max(1, MOST_CELLS // data.values.size)))
     for train, held_out in splits:
-        train = train[:: -(-len(train) // most_rows)]
         matrix, _, encoding = to_matrices(data, train, held_out[:1], indicator=settings["indicator"])
         f_scores = anova_f(matrix, data.labels[train])
-        importance = _tree_importance(matrix, data.labels[train], settings["fast"])
+        sample = thinned(data.labels[train], max(100, MOST_CELLS_PER_TREE // matrix.shape[1]))
+        importance = _tree_importance(matrix[sample], data.labels[train][sample], settings["fast"])
         best = np.argsort(np.nan_to_num(f_scores, nan=-1), kind="stable")[-settings["k"] :]
         in_best = np.isin(np.arange(len(f_scores)), best)
         features = zip(encoding.names(data.columns), encoding.sources)

@@ -70,3 +70,9 @@ def with_contacts(values: Array, columns: list[Json], counts: dict[str, Array]) 
         if column["kind"] == "contact":
             values[:, position] = contact_column(column["name"], counts)
     return values
+
+
+def thinned(labels: Array, most: int) -> Array:
+    """The positions of at most so many rows of each class, evenly spread."""
+    classes = (np.flatnonzero(labels == label) for label in (0, 1))
+    return np.sort(np.concatenate([rows[:: len(rows) // (most + 1) + 1] for rows in classes]))

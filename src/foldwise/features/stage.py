@@ -14,6 +14,8 @@ from foldwise.features.leaks import find_leak
 from foldwise.messages import Json, Problem, find_column, listing, study_line
 from foldwise.table import ID, LABEL, Table
 
+SCREENED_ROWS = 10_000
+
 
 def write_features(table: Table, graph: Path | None, settings: Json, path: Path) -> None:
     ratios = settle_ratios(table, settings["ratios"])
@@ -92,8 +94,12 @@ def _left_out(table: Table, settings: Json, contacts: Json | None, precomputed: 
 def _check_for_leaks(table: Table, columns: Json, values: Json, labels: np.ndarray, settings: Json) -> None:
     kept = [table.column(name, "data.keep") for name in settings["keep"]]
     stops = {}
+    # A leak shows at least as clearly in a sample that favours the rare class, so most columns need no more.
+    sample = dataset.thinned(labels, SCREENED_ROWS)
     for name, column in columns.items():
-        finding = find_leak(values[name], column, labels, len(columns))
+        finding = find_leak(values[name][sample], column, labels[sample], len(columns))
+        if finding and len(sample) < len(labels):
+            finding = find_leak(values[name], column, labels, len(columns))
         if finding and finding.certain and name not in kept:
             stops[name] = f"'{name}' {finding.how}"
         elif finding:

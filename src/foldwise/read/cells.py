@@ -21,6 +21,7 @@ from foldwise.read.workbook import cell_text, workbook_rows
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 CELLS_PER_BLOCK = 200_000
+LONGEST_MISSING = max(len(mark.encode()) for mark in MISSING)
 
 
 @dataclass
@@ -149,5 +150,7 @@ def _without_footnotes(rows: Iterator[Row], cells: Cells) -> Iterator[Row]:
 
 def _tidy(text: pa.Array | pa.ChunkedArray) -> pd.Series:
     text = pc.utf8_trim_whitespace(text)
-    missing = pc.is_in(pc.ascii_lower(text), pa.array(sorted(MISSING), text.type))
-    return pd.Series(pc.if_else(missing, pa.scalar(None, text.type), text), dtype="str")
+    short = pc.unique(text.filter(pc.less_equal(pc.binary_length(text), LONGEST_MISSING)))
+    if len(marks := short.filter(pc.is_in(pc.ascii_lower(short), pa.array(sorted(MISSING), text.type)))):
+        text = pc.if_else(pc.is_in(text, marks), pa.scalar(None, text.type), text)
+    return pd.Series(text, dtype="str")

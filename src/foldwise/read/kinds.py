@@ -27,7 +27,7 @@ def infer_kind(name: str, cells: pd.Series, numbers: np.ndarray | None) -> tuple
         return "number", ""
     parsed = np.empty(0) if numbers is None else numbers[~np.isnan(numbers)]
     numeric = numbers is not None and _is_numeric(cells, numbers)
-    if numeric and (parsed % 1).any():
+    if numeric and (parsed != parsed.round()).any():
         return "number", ""
     distinct = present.nunique()
     named_code = bool(CODE_WORDS & set(_words(name)[-1:])) and distinct >= 0.5 * len(present)

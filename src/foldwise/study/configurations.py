@@ -66,8 +66,12 @@ def seconds_per_split(configuration: Json, rows: int, columns: int) -> float:
     fits = math.prod(map(len, configuration["grid"].values()))
     if configuration["grid"] or configuration["threshold"] != "default":
         fits = 2 * fits + 1
-    cost = built_in.get("cost", UNKNOWN_COST) * fits + 0.05 * (configuration["select"]["method"] == "tree")
-    return cost * (rows / 1000) ** 1.1 * max(columns, 10) / 20
+    select = configuration["select"]
+    columns = len(select["from"]) if select["from"] else columns
+    kept = min(columns, select["k"]) if select["method"] in ("kbest", "tree") else columns
+    preparing = (0.05 if select["method"] == "tree" else 0.0005) * columns
+    fitting = built_in.get("cost", UNKNOWN_COST) * fits * max(kept, 10)
+    return (preparing + fitting) / 20 * (rows / 1000) ** 1.1
 
 
 def study_selections(study: Json) -> dict[str, Json]:
