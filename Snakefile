@@ -17,7 +17,7 @@ if not workflow.overwrite_configfiles:
 
 
 with lifecycle.plain_errors():
-    plan = Plan(config, str(workflow.configfiles[0]), HOME, lambda: workflow.dag_settings.targets)
+    plan = Plan(config, workflow.configfiles, HOME, lambda: workflow.dag_settings.targets)
 if workflow.is_main_process:
     lifecycle.watch_log(plan, dry_run=workflow.output_settings.dryrun)
 folders = plan.folders

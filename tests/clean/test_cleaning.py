@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from helpers import Stages, claims
 
-from foldwise.clean.sum_row import find_sum_row
+from foldwise.clean.sum_row import find_subtotals, find_sum_row
 from foldwise.messages import Problem
 from foldwise.read.simulate import MONEY, simulate_company
 from foldwise.spreadsheet import write_csv
@@ -17,6 +17,7 @@ def test_a_sum_row_is_found_despite_a_shifted_row_and_never_invented(seed):
     random = np.random.default_rng(seed)
     for innocent in (random.lognormal(0, 3, (30, 4)), random.normal(size=(50, 2)), random.poisson(0.2, (40, 6))):
         assert find_sum_row(innocent.astype(float)) is None
+        assert find_subtotals(innocent.astype(float)) == []
 
 
 def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
@@ -72,3 +73,21 @@ def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(tmp_path):
     written = pd.read_csv(tmp_path / "t.csv")
     assert written["'=name"].tolist() == ["'=1+1", "'+a", "'-b", "'@c", "-5", "zoë"]
     assert (written["n"] == -1.5).all()
+
+
+@pytest.mark.parametrize("layout", ["after each section", "at the end"])
+def test_subtotals_and_a_grand_total_are_dropped(tmp_path, layout):
+    table = claims().assign(x2=lambda t: (1000 * t["x2"].abs()).round(2))
+    sections = [table[start : start + 40] for start in (0, 40, 80)]
+    caption = "Region" if layout == "after each section" else "Subtotal"
+    sums = [pd.DataFrame([{"claim_id": f"{caption} {i}", "x2": rows["x2"].sum()}]) for i, rows in enumerate(sections)]
+    parts = [*sections, *sums] if layout == "at the end" else [part for pair in zip(sections, sums) for part in pair]
+    grand = pd.DataFrame([{"claim_id": "All", "x2": table["x2"].sum()}])
+    stages = Stages(tmp_path, pd.concat([*parts, grand]), {"blank_label": "negative"}, split=False)
+    assert stages.table.frame["claim_id"].tolist() == table["claim_id"].tolist()
+
+
+def test_several_positive_values_and_values_that_are_set_aside(tmp_path):
+    table = claims().assign(fraud=["cleared"] * 70 + ["pending"] * 20 + ["confirmed"] * 20 + ["admitted"] * 10)
+    about = Stages(tmp_path, table, {"positive": ["Confirmed", "admitted"], "unreviewed": "pending"}, split=False).about
+    assert (about["rows"], about["positives"], about["unreviewed"]) == (100, 30, 20)

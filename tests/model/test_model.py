@@ -36,7 +36,7 @@ def test_scores_are_those_of_a_plain_pipeline_whatever_the_column_order(model):
 def test_every_row_is_scored_and_a_missing_column_is_named(model, tmp_path):
     (tmp_path / "new.csv").write_text("claim_id;x0;x1;x2;x3\nA;1,5;oops;;0\nNo Values;;;;\n")
     scored = model.score_file(tmp_path / "new.csv")
-    assert scored["score"].notna().all() and scored["note"].tolist() == ["x1: not a number", ""]
+    assert scored["score"].notna().all() and scored["note"].tolist() == ["x1: not a number", "has hardly any values"]
     with pytest.raises(Problem, match="lacks columns that the model needs: x2"):
         model.score(claims().drop(columns="x2"))
 
@@ -106,3 +106,13 @@ def test_permutation_importance_finds_the_planted_columns(tmp_path):
     record = stages.evaluate("lda-all-on").record
     found = permutation_importance(stages.inputs, stages.configurations["lda-all-on"], record, fast=True)
     assert [item["importance"] > 0.04 for item in found] == [True, True, False, False]
+
+
+def test_yes_and_no_may_be_spelt_otherwise_and_strange_values_get_a_note(tmp_path):
+    table = claims().assign(urgent=lambda t: np.where(t["x0"] > 0, "Yes", "No"), region=["n", "s", "e"] * 40)
+    model = Stages(tmp_path, table, **LDA | {"threshold": 0.2}).model()
+    scored = model.score(table)
+    assert scored.equals(model.score(table.assign(urgent=table["urgent"] == "Yes")))
+    assert (scored["prediction"] == (scored["score"] >= 0.2)).all() and (scored["note"] == "").all()
+    notes = model.score(table[:2].assign(region=["w", "n"], x3=[0, 500]))["note"]
+    assert notes.tolist() == ["region: not seen in training", "x3: far outside the training range"]

@@ -48,6 +48,7 @@ SAVED = {
     "trailing separator": CSV.replace("\n", ",\n"),
     "decimal commas": amounts(german).to_csv(index=False, sep=";"),
     "accounting": amounts(lambda v: f"${v:,.2f}" if v > 0 else f"(${-v:,.2f})").to_csv(index=False),
+    "credits": amounts(lambda v: f"{abs(v)}{' CR' * (v < 0)}").to_csv(index=False),
     "percentages": amounts(lambda v: f"{100 * v:.0f}%").to_csv(index=False),
     "units": amounts(lambda v: f"{v} kg").to_csv(index=False),
     "arff": "% Claims\n@RELATION c\n@attribute claim_id string\n@ATTRIBUTE 'amount' numeric\n"
@@ -193,3 +194,9 @@ def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, unit, save):
     monkeypatch.setitem(limits.LIMITS, unit, 3)
     with pytest.raises(Problem, match=f"more than 3 {unit}"):
         read(tmp_path / "table")
+
+
+def test_mixed_currencies_are_reported_and_serial_dates_are_read(tmp_path):
+    table = read(saved(tmp_path, "x,d,fraud\n$1,45300,y\n€2,2024-01-09,n\n"), types={"d": "date"})
+    assert [item["code"] for item in table.about["warnings"]] == ["mixed_currencies"]
+    assert table.frame["d"].tolist() == [pd.Timestamp("2024-01-09")] * 2

@@ -59,7 +59,7 @@ def test_the_report_works_offline_and_shows_text_as_typed(tmp_path, page):
     page.wait_for_function(f"() => {bars} > 0 && {bars} <= 8")
     assert HOSTILE in page.locator("#histogram").text_content()
     page.locator("#scatter .role-mark path").last.hover(force=True)
-    assert "C000" in page.inner_text("#vg-tooltip-element") or HOSTILE in page.inner_text("#vg-tooltip-element")
+    assert "C00" in page.inner_text("#vg-tooltip-element")
     assert troubles == []
 
     assert HOSTILE[:20] in "".join(ElementTree.parse(project.results / "figures/kbest.svg").getroot().itertext())

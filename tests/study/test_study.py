@@ -85,3 +85,9 @@ def test_broken_yaml_names_its_line(tmp_path):
     (tmp_path / "s.yaml").write_text("name: a\ndata:\n\tpath: x\n")
     with pytest.raises(Problem, match="line 3"):
         read_study_file(tmp_path / "s.yaml")
+
+
+def test_a_repeated_key_is_refused(tmp_path):
+    (tmp_path / "s.yaml").write_text("validation:\n  time: t\nname: a\nvalidation:\n  group: false\n")
+    with pytest.raises(Problem, match="`validation:` twice, on lines 1 and 4"):
+        read_study_file(tmp_path / "s.yaml")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.clean.labels import settle_labels
-from foldwise.clean.sum_row import find_sum_row
+from foldwise.clean.sum_row import sum_rows
 from foldwise.messages import Json, Problem, listing, match_name, nearest, study_line
 from foldwise.table import ID, LINE, Table
 
@@ -20,14 +20,11 @@ def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> N
     for name in clean["drop_rows"]:
         reasons[_rows_named(table, name, "clean.drop_rows")] = "named in the study"
 
-    numbers = table.frame[table.of_type("number")].to_numpy()
-    if clean["sum_row"] == "drop" and (row := find_sum_row(numbers)) is not None and pd.isna(reasons[row]):
-        reasons[row] = "the sum of the other rows"
-        table.warn(
-            "sum_row",
-            f"Row '{table.frame[ID][row]}' (line {table.frame[LINE][row]}) is the sum of the other rows, and "
-            f"was dropped. If it is a record, add {study_line('clean.sum_row', 'keep')}.",
-        )
+    if clean["sum_row"] == "drop" and (sums := [row for row in sum_rows(table) if pd.isna(reasons[row])]):
+        reasons[sums] = "the sum of other rows"
+        places = listing(f"'{table.frame[ID][row]}' (line {table.frame[LINE][row]})" for row in sums)
+        keep = study_line("clean.sum_row", "keep")
+        table.warn("sum_row", f"Dropped as a sum of other rows: {places}. If that is wrong, add {keep}.")
 
     columns = table.of_type("number", "category", "date")
     filled = table.frame[columns].notna().sum(axis=1)

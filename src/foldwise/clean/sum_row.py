@@ -1,10 +1,53 @@
-"""Recognise a spreadsheet's sum row from its values."""
+"""Recognise a spreadsheet's sum rows."""
 
 import numpy as np
+
+from foldwise.table import Table
 
 # A few mistyped rows keep a true sum from matching exactly.
 NEAR = 0.02
 LEAST_TERMS = 5
+LONGEST_SECTION = 20_000
+CAPTION = r"(?i)(sub[ -]?total|grand total)\b.*|totals?:?"
+
+
+def sum_rows(table: Table) -> np.ndarray:
+    """The positions of subtotals and of the total."""
+    values = table.frame[table.of_type("number")].to_numpy()
+    found = np.zeros(len(values), bool)
+    found[find_subtotals(values)] = True
+    # A caption is believed only in a row without a label and, unlike a record, with other gaps.
+    label = table.about["label"]
+    if label in table.frame and (unlabelled := table.frame[label].isna()).any():
+        text = table.frame.loc[unlabelled, table.of_type("id", "text", "category")]
+        for name in text:
+            alone = text.drop(columns=name).isna().all(axis=1)
+            found[text.index[text[name].str.fullmatch(CAPTION) & alone]] = True
+    rest = np.flatnonzero(~found)
+    if (total := find_sum_row(values[rest] if found.any() else values)) is not None:
+        found[rest[total]] = True
+    return np.flatnonzero(found)
+
+
+def find_subtotals(values: np.ndarray) -> list[int]:
+    """Rows that are the exact sum of the rows since the last such row. One alone could be an accident."""
+    found: list[int] = []
+    start, length = 0, 64
+    while start < len(values) and length <= LONGEST_SECTION:
+        section = np.nan_to_num(values[start : start + length])
+        above, terms = section.cumsum(axis=0) - section, (section != 0).cumsum(axis=0) - 1
+        # Round or small numbers add up by accident.
+        specific = (np.abs(section) >= 100) & (section % 10 != 0)
+        matches = (np.abs(section - above) < 0.005) & (terms > 1)
+        is_sum = (matches & specific).any(axis=1) & (2 * matches.sum(axis=1) >= (section != 0).sum(axis=1))
+        if is_sum.any():
+            found.append(start + int(is_sum.argmax()))
+            start, length = found[-1] + 1, 64
+        elif start + length >= len(values):
+            break
+        else:
+            length *= 4
+    return found if len(found) > 1 else []
 
 
 def find_sum_row(values: np.ndarray) -> int | None:

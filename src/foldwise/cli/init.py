@@ -24,13 +24,7 @@ def init(data: Json, name: str | None, output: Path | None) -> str:
     if output.exists():
         raise Problem(f"{output} already exists, and was left as it is. Name another file with --output.")
     study = load_study({"name": name, "data": data}, "the options")
-    try:
-        table = read_table(study["data"])
-    except Problem as problem:
-        key = re.search(r"`(sheet|header|encoding|decimal|day_first): ", str(problem))
-        raise Problem(
-            f"{problem}" + (f" For `init`, the option is --{key[1].replace('_', '-')}." if key else "")
-        ) from None
+    table = read_table(study["data"])
     drop_non_records(table, study["clean"])
     question = None
     try:
@@ -40,6 +34,8 @@ def init(data: Json, name: str | None, output: Path | None) -> str:
     totals = settle_rules(table, None, study["reconcile"])["totals"]
 
     stated = {key: study["data"][key] for key in data} | {"label": table.about["label"]}
+    if "positive" in data:
+        stated["positive"] = data["positive"]
     if table.about["id"]:
         stated["id"] = table.about["id"]
     run = f"foldwise run {shlex.quote(str(output))}"

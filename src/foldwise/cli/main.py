@@ -2,6 +2,7 @@
 
 import argparse
 import importlib.metadata
+import re
 import sys
 from pathlib import Path
 
@@ -41,9 +42,15 @@ def main() -> None:
         else:
             print(_score(arguments))
     except Problem as problem:
-        sys.exit(f"Error: {problem}")
+        sys.exit(f"Error: {_with_options(str(problem))}")
     except OSError as error:
         sys.exit(f"Error: {error}")
+
+
+def _with_options(message: str) -> str:
+    """`init` and `score` have no study file yet, and take its keys for reading as options."""
+    keys = "|".join(READING)
+    return re.sub(rf"`({keys}): (.*?)` under `data:`", lambda key: f"--{key[1].replace('_', '-')} {key[2]}", message)
 
 
 def _score(arguments: argparse.Namespace) -> str:
@@ -59,7 +66,9 @@ def _score(arguments: argparse.Namespace) -> str:
     model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
     scored = model.score_file(arguments.file, **{key: data[key] for key in given})
     write_csv(arguments.output, scored)
-    return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}"
+    noted = scored["note"][scored["note"] != ""]
+    caution = f"\n{len(noted):,} rows have a note, such as: {noted.iloc[0]}" if len(noted) else ""
+    return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}{caution}"
 
 
 def _given(arguments: argparse.Namespace, options: Json) -> Json:

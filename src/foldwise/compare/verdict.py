@@ -28,12 +28,18 @@ def verdict(summary: Json) -> list[str]:
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."
     )
-    baseline = summary["baselines"]["flag_everyone"]["f1"]
-    standing = "beats" if summary["beats_baselines"] else "cannot be shown to beat"
+    everyone, at_random = (summary["baselines"][name]["f1"] for name in ("flag_everyone", "flag_at_random"))
+    if summary["beats_baselines"]:
+        standing = f"beats flagging everyone ({everyone:.2f}) and flagging at random ({at_random:.2f})"
+    elif interval["f1"][0] > at_random:
+        standing = (
+            f"beats flagging at random ({at_random:.2f}), but may be no better than flagging everyone ({everyone:.2f})"
+        )
+    else:
+        standing = f"may be no better than flagging everyone ({everyone:.2f}) or at random ({at_random:.2f})"
     sentences.append(
         f"Corrected for having been picked, its F1 is {with_interval(summary, 'f1')}; the apparent F1 is "
-        f"{summary['apparent']['f1']:.2f}. That {standing} flagging everyone ({baseline:.2f}) and flagging "
-        f"at random ({summary['baselines']['flag_at_random']['f1']:.2f})."
+        f"{summary['apparent']['f1']:.2f}. That {standing}."
     )
     return sentences
 

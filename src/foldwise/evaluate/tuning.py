@@ -30,12 +30,13 @@ def tune(learner: Learner, train: Array, layout: Layout, settled: int | None = N
     """Using these training rows alone. With `settled`, only that candidate's threshold is open."""
     tried = list(range(len(learner.candidates))) if settled is None else [settled]
     rule = learner.configuration["threshold"]
-    if len(tried) == 1 and rule == "default":
-        return Choice(tried[0])
+    fixed = rule if isinstance(rule, int | float) else None
+    if len(tried) == 1 and (rule == "default" or fixed is not None):
+        return Choice(tried[0], fixed)
     return search(learner, layout.folds(train, learner.data.labels), tried, rule)
 
 
-def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str | Json = "default") -> Choice:
+def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str | float | Json = "default") -> Choice:
     """Each fold is prepared once for all candidates. Their predictions are pooled; a tie goes to the first."""
     labels, outcomes = [], []
     for train, held_out in folds:
@@ -43,7 +44,7 @@ def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str
         labels.append(learner.data.labels[held_out])
         outcomes.append([learner.predict(split, candidate) for candidate in tried])
     if not labels:  # A single positive cannot be divided.
-        return Choice(tried[0])
+        return Choice(tried[0], rule if isinstance(rule, int | float) else None)
     label = np.concatenate(labels)
     fold = np.repeat(np.arange(len(labels)), list(map(len, labels)))
     metric = learner.configuration.get("tuning_metric", "f1")
@@ -66,9 +67,11 @@ def flags(prediction: Array, score: Array, threshold: float | None) -> Array:
     return prediction if threshold is None else score >= threshold
 
 
-def best_threshold(label: Array, score: Array, rule: str | Json) -> float:
+def best_threshold(label: Array, score: Array, rule: str | float | Json) -> float:
     if np.isnan(score).any():
         raise ValueError("it gives no scores, so its threshold cannot be tuned")
+    if isinstance(rule, int | float):
+        return rule
     cuts, tp, fp = counts_by_threshold(label, score)
     metrics = count_metrics(tp, fp, tp[-1] - tp, fp[-1] - fp)
     if isinstance(rule, str):

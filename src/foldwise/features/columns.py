@@ -1,8 +1,11 @@
 """Which columns are features, and their values as numbers."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 import pandas as pd
 
+from foldwise.clean.labels import TRUTH, class_of
 from foldwise.features.contacts import ratio
 from foldwise.messages import Json, Problem, loose
 from foldwise.table import Table
@@ -31,7 +34,9 @@ def add_ratios(table: Table, ratios: Json) -> None:
 def describe_column(table: Table, name: str, method: str) -> Json:
     kind = table.types[name]
     if kind == "category":
-        spellings = {loose(level): level for level in reversed(table.frame[name].dropna().unique())}
+        levels = table.frame[name].dropna().unique()
+        same = _spelling_rule(levels)
+        spellings = {same(level): level for level in reversed(levels)}
         return {"name": name, "kind": kind, "levels": [MISSING_LEVEL, *(spellings[key] for key in sorted(spellings))]}
     totals = table.about["rules"]["totals"]
     in_sum = name in totals or any(name in parts for parts in totals.values())
@@ -47,7 +52,13 @@ def as_numbers(values: pd.Series, column: Json) -> np.ndarray:
     if column["kind"] == "date":
         return ((values - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
     if column["kind"] == "category":
-        known = {loose(level): code for code, level in enumerate(column["levels"])}
+        same = _spelling_rule(column["levels"][1:])
+        known = {same(level): code for code, level in enumerate(column["levels"])}
         codes, spellings = pd.factorize(values)
-        return np.array([*(known.get(loose(level), UNSEEN) for level in spellings), 0], float)[codes]
+        return np.array([*(known.get(same(level), UNSEEN) for level in spellings), 0], float)[codes]
     return values.to_numpy(float)
+
+
+def _spelling_rule(levels: Iterable[str]) -> Callable[[str], str]:
+    """In a column of only yes and no, Y and true are yes. Elsewhere N may be north."""
+    return class_of if all(loose(level) in TRUTH for level in levels) else loose

@@ -14,7 +14,7 @@ from foldwise.model.model import Model
 from foldwise.splits.rows import Layout
 
 OF_THE_TABLE = ("id", "label", "positive", "types", "layout", "rules", "ratios", "graph")
-OF_THE_SUMMARY = ("name", "winner", "winner_settings", "corrected", "interval", "checksum")
+OF_THE_SUMMARY = ("name", "winner", "winner_settings", "apparent", "corrected", "interval", "checksum")
 
 
 def _final_choice(inputs: Inputs, summary: Json, *, fast: bool) -> Choice:
@@ -37,6 +37,11 @@ def fit_model(inputs: Inputs, summary: Json, settings: Json) -> Model:
     table = read_about(inputs.features)
     about = {key: table[key] for key in OF_THE_TABLE} | {key: summary[key] for key in OF_THE_SUMMARY}
     about |= {"columns": data.columns, "encoding": settings["encoding"], "params": learner.candidates[choice.candidate]}
+    about["ranges"] = {
+        column["name"]: [np.nanmin(values), np.nanmax(values)]
+        for column, values in zip(data.columns, data.values.T)
+        if not np.isnan(values).all()
+    }
     contacts, nodes = {}, np.empty(0, str)
     if data.graph and inputs.graph:
         positives = data.positive_nodes(rows)

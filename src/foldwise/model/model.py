@@ -14,11 +14,12 @@ from foldwise.features.columns import add_ratios, as_numbers
 from foldwise.features.dataset import with_contacts
 from foldwise.features.matrices import Encoding
 from foldwise.messages import Json, Problem, listing, match_name, nearest
+from foldwise.model.notes import row_notes
 from foldwise.read.cells import Cells, frame_cells, read_cells
 from foldwise.read.edges import node_names
 from foldwise.read.typed import report_unread_cells, set_ids, typed_table
 from foldwise.reconcile.totals import reconcile, rule_columns
-from foldwise.table import ID, LABEL, LINE, Table
+from foldwise.table import ID, LABEL, Table
 
 REASONS = 3
 CELLS_PER_BLOCK = 4_000_000
@@ -87,7 +88,8 @@ class Model:
         report_unread_cells(table, cells)
         if set(rule_columns(about["rules"])) <= set(needed):
             reconcile(table, about["rules"])
-        return self._score_table(table, reasons).assign(note=_notes(table))
+        scored = self._score_table(table, reasons)
+        return scored.assign(note=row_notes(table, about))
 
     def _score_table(self, table: Table, reasons: bool = True) -> pd.DataFrame:
         values = self._values(table)
@@ -137,10 +139,3 @@ class Model:
 
 def _terms(name: str, ratios: Json) -> list[str]:
     return [source for term in ratios[name] for source in _terms(term, ratios)] if name in ratios else [name]
-
-
-def _notes(table: Table) -> pd.Series:
-    """What reading and reconciling changed in each row."""
-    changes = table.all_changes()
-    notes = (changes["column"] + ": " + changes["reason"]).groupby(changes["line"]).agg("; ".join)
-    return table.text(LINE).map(notes).astype("str").fillna("")

@@ -58,6 +58,8 @@ def read_cells(path: Path, options: Json, expected: Iterable[str], section: str 
 
 
 def frame_cells(frame: pd.DataFrame, source: str) -> Cells:
+    if not isinstance(frame, pd.DataFrame):
+        raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. For a path, use score_file.")
     if any(frame.index.names):
         frame = frame.reset_index()
     check_shape(source, *frame.shape)

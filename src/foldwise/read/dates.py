@@ -8,6 +8,7 @@ YEAR_FIRST = r"^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
 YEAR_LAST = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})\b"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 MONTH_NAME = rf"(?i)^(?:\d{{1,2}}[ .-]+{MONTH}[ ,-]+\d{{2,4}}|{MONTH} \d{{1,2}},? \d{{4}})"
+SERIAL = r"[1-7]\d{4}(\.\d+)?"  # How a spreadsheet shows a date that has lost its format.
 ANY_DATE = (YEAR_FIRST, YEAR_LAST, MONTH_NAME)
 
 
@@ -27,6 +28,8 @@ class Dates:
         dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
         rest = text.notna() & dates.isna()
         dates[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=True)
+        serials = self.cells[self.cells.str.fullmatch(SERIAL)].astype(float)
+        dates[serials.index] = pd.to_datetime(serials, unit="D", origin="1899-12-30", utc=True).dt.round("s")
         return dates.dt.tz_localize(None)
 
 

@@ -15,7 +15,8 @@ SENDER, RECIPIENT = 0, 1
 
 
 def node_names(cells: pd.Series) -> pd.Series:
-    return as_text(cells).str.strip().str.lower()
+    """Without case, and without the leading zeros that a spreadsheet may have taken from one file only."""
+    return as_text(cells).str.strip().str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
 def graph_key(table: Table, graph: Json) -> str:

@@ -36,8 +36,8 @@ def readings(cell: str) -> tuple[float | None, float | None]:
         sign, text = "-", text[1:-1]
     elif text.startswith(("-", "+")):
         sign, text = text[0], text[1:]
-    elif text.endswith("-"):
-        sign, text = "-", text[:-1]
+    elif text.endswith(("-", " CR", " DR")):
+        sign, text = "" if text.endswith("DR") else "-", re.sub("-$| [CD]R$", "", text)
     shift = -2 if text.endswith("%") else 0
     text = text.removesuffix("%").strip()
 
@@ -57,6 +57,7 @@ class Numbers:
 
     by_mark: dict[str, np.ndarray]
     evidence: set[str]  # The marks that some cell can only be read with.
+    currencies: tuple[str, ...] = ()
 
     @property
     def ambiguous(self) -> np.ndarray:
@@ -74,7 +75,7 @@ def parse_numbers(cells: pd.Series, *, forced: bool = False) -> Numbers | None:
     if plain is not None:
         return plain
     unit = UNIT.search(sample.iloc[0])
-    if unit and present.str.endswith(unit[0]).all():
+    if unit and unit[0] != " CR" and present.str.endswith(unit[0]).all():
         return parse_numbers(cells.str.removesuffix(unit[0]), forced=forced)
     shares = sample.value_counts(normalize=True)
     if not forced and sum(share for cell, share in shares.items() if readings(cell) != (None, None)) < 0.2:
@@ -87,6 +88,7 @@ def parse_numbers(cells: pd.Series, *, forced: bool = False) -> Numbers | None:
     return Numbers(
         {mark: _finite(values)[codes] for mark, values in by_mark.items()},
         {mark for mark, fits in only.items() if fits.any()},
+        tuple(sorted(set(CURRENCY.findall(" ".join(distinct.tolist()))))),
     )
 
 

@@ -68,12 +68,17 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
     warnings = list(cells.warnings)
     for name in [name for name in numbers if types[name] != "number"]:
         words = np.flatnonzero(cells.frame[name].notna() & np.isnan(numbers.pop(name).by_mark["."]))
-        names_rows = types[name] == "id" and cells.frame[name].is_unique
+        names_rows = types[name] == "id" and cells.frame[name].is_unique and len(words) <= 3
         if 0 < len(words) <= cells.frame[name].count() / 2 and not names_rows:
             fate = f"is left out, since {left_out[name]}" if name in left_out else "is used as a category"
             fix = f"To use its numbers, add {study_line('data.types', {name: 'number'})}."
             message = f"'{name}' holds numbers, but for {_places(cells, name, words)}. It {fate}. {fix}"
             warnings.append(warning("words_in_numbers", message, [name]))
+    for name in [name for name, parsed in numbers.items() if len(parsed.currencies) > 1]:
+        message = (
+            f"'{name}' mixes {listing(numbers[name].currencies)}, and is used as it stands. Convert it to one currency."
+        )
+        warnings.append(warning("mixed_currencies", message, [name]))
     marks, decimal = _decimal_marks(cells, numbers, options)
     orders, day_first = _day_orders(cells, dates, options)
     columns = {}
@@ -107,8 +112,8 @@ def report_unread_cells(table: Table, cells: Cells) -> None:
             places = _places(cells, name, rows)
             table.warn(
                 "words_in_numbers",
-                f"'{name}' holds {kind}s, but for {places}. These count as missing. Correct them, or "
-                f"add {study_line('data.types', {name: 'category'})}.",
+                f"'{name}' holds {kind}s, but for {places}. These count as missing. "
+                "If they have values, correct the file or use `clean.corrections`.",
                 [name],
             )
 

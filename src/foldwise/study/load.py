@@ -27,6 +27,7 @@ def read_study_file(path: Path) -> Json:
     try:
         with path.open("rb") as stream:
             content = yaml.safe_load(stream)
+        _refuse_repeated_keys(yaml.compose(path.read_bytes()), path)
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}. Give the path of a study file.") from None
     except yaml.YAMLError as error:
@@ -34,6 +35,17 @@ def read_study_file(path: Path) -> Json:
     if not isinstance(content, dict):
         raise Problem(f"{path} is not a study file. To write one: foldwise init FILE --label COLUMN")
     return content
+
+
+def _refuse_repeated_keys(node: Any, path: Path) -> None:
+    """YAML would silently keep the last."""
+    lines: dict[str, int] = {}
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
+        line = key.start_mark.line + 1
+        if str(key.value) in lines:
+            raise Problem(f"{path} has `{key.value}:` twice, on lines {lines[key.value]} and {line}. Merge the two.")
+        lines[str(key.value)] = line
+        _refuse_repeated_keys(value, path)
 
 
 def load_study(raw: Mapping[str, Any], source: str = "the study") -> Json:
@@ -122,7 +134,8 @@ def _explain(error: Any) -> str:
     if error.validator == "type":
         wanted = " or ".join(KINDS[kind] for kind in _kinds(error.schema))
         return f"`{key}` must be {wanted}, not {error.instance!r}."
-    return f"`{key}`: {error.message}. Change it."
+    hint = " Write a share as 0.8, not 80." * (error.validator_value == 1 and "aximum" in error.validator)
+    return f"`{key}`: {error.message}.{hint or ' Change it.'}"
 
 
 def _check_across_keys(study: Json) -> None:
@@ -145,8 +158,8 @@ def _check_across_keys(study: Json) -> None:
         raise Problem(f"`data.label` is missing. Add {study_line('data.label', 'COLUMN')}.")
     classifiers = [body for body in study.get("classifiers", {}).values() if body]
     for threshold in [study["threshold"], *(body.get("threshold", "default") for body in classifiers)]:
-        if threshold not in ("default", "f1", "f2") and not (isinstance(threshold, dict) and threshold):
-            raise Problem(f"`threshold` cannot be {threshold!r}. Use default, f1, f2 or {{precision: 0.5}}.")
+        if threshold == {} or (isinstance(threshold, str) and threshold not in ("default", "f1", "f2")):
+            raise Problem(f"`threshold` cannot be {threshold!r}. Use default, f1, f2, a number or {{precision: 0.5}}.")
     try:
         re.compile(study["validation"].get("group_pattern", ""))
     except re.error as error:

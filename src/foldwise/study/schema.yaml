@@ -14,7 +14,8 @@ properties:
     properties:
       path: {type: string, description: "The table: delimited text under any extension, xlsx, xls, ods, Parquet, ARFF, or a pickled dict of rows."}
       label: {type: string, description: "The column to predict. Without a header, columns are `column_1`, `column_2` and so on."}
-      positive: {type: string, description: "The label's value for a positive; all others are negative. Not needed for yes/no, Y/N, true/false or 0/1."}
+      positive: {type: array, items: {type: string}, minItems: 1, description: "The label's value for a positive, or a list of them; all others are negative. Not needed for yes/no, Y/N, true/false or 0/1."}
+      unreviewed: {type: array, items: {type: string}, description: "Values of the label, such as Pending, that mean not yet reviewed."}
       blank_label: {enum: [negative, unreviewed], description: "What an empty label means. Unreviewed rows stay out of training and are ranked in `worklist.csv`."}
       id: {type: string, description: "The column that names a row. Inferred when there is one; otherwise rows are numbered from 1."}
       exclude: {type: array, items: {type: string}, default: [], description: Columns that are never features.}
@@ -53,7 +54,7 @@ properties:
     properties:
       drop_rows: {type: array, items: {type: string}, default: [], description: Ids of rows to drop.}
       max_missing: {type: number, minimum: 0, maximum: 1, default: 0.75, description: "Columns emptier than this are dropped, after reconciling."}
-      sum_row: {enum: [drop, keep], default: drop, description: What to do with a row that is the sum of the others.}
+      sum_row: {enum: [drop, keep], default: drop, description: What to do with totals and subtotals among the rows.}
       corrections:
         type: object
         default: {}
@@ -144,10 +145,10 @@ properties:
         params_for: {type: object, default: {}, additionalProperties: {type: object}, description: "Parameters for some configurations only, keyed by a selection, a scaling or `<selection>-<scaling>`."}
         grid: {type: object, additionalProperties: {type: array, minItems: 1}, description: "`parameter: [values]` to tune. It replaces a built-in grid."}
         threshold: &threshold
-          type: [string, object]
+          type: [string, number, object]
           properties:
             precision: {type: number, exclusiveMinimum: 0, maximum: 1, description: "Flag as many rows as this least precision allows."}
-          description: "Where to cut the score: `default` (the classifier's own), or tuned in the training rows for `f1` or `f2`."
+          description: "Where to cut the score: `default` (the classifier's own), a number, or tuned in the training rows for `f1` or `f2`."
         sampler:
           type: object
           required: [estimator]

@@ -73,7 +73,7 @@ def watch_log(plan: Plan, *, dry_run: bool) -> None:
         if handler.name == "DefaultStreamHandler" and not dry_run:
             handler.filters.insert(0, on_record)
             if os.environ.get(BRIEF_VARIABLE):
-                handler.filters.insert(1, Progress())
+                handler.filters.insert(1, Progress(plan.folders.problem))
 
 
 def start(plan: Plan) -> None:

@@ -12,7 +12,7 @@ from foldwise.files import digest, read_json
 from foldwise.folders import Folders
 from foldwise.messages import Json, Problem
 from foldwise.study.configurations import configurations, estimators_in
-from foldwise.study.load import load_study
+from foldwise.study.load import load_study, read_study_file
 from foldwise.workflow.fingerprint import PACKAGE_PARENT, fingerprint
 from foldwise.workflow.script import MIRROR_VARIABLE, pack
 from foldwise.workflow.settings import rule_settings
@@ -24,7 +24,12 @@ RESOURCES = {"compare": "study/*.yaml", "permute": "study/*.yaml", "report": "re
 
 
 class Plan:
-    def __init__(self, config: Json, source: str, workflow_folder: Path, targets: Callable[[], Iterable[str]]) -> None:
+    def __init__(
+        self, config: Json, files: list[Path], workflow_folder: Path, targets: Callable[[], Iterable[str]]
+    ) -> None:
+        for path in files:
+            read_study_file(Path(path))
+        source = " with ".join(dict.fromkeys(map(str, files)))
         self.study = load_study(config, source)
         self.folders = Folders(Path("results", self.study["name"]))
         self.scripts, self._targets = workflow_folder / "scripts", targets
@@ -99,7 +104,7 @@ class Plan:
             "report.html": True,
             "model.skops": True,
             "scored.csv": "score" in self.study,
-            "worklist.csv": self.study["data"].get("blank_label") == "unreviewed",
+            "worklist.csv": "unreviewed" in (*self.study["data"], self.study["data"].get("blank_label")),
         }
         return [self.folders.root / name for name, is_wanted in wanted.items() if is_wanted]
 

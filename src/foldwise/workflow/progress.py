@@ -4,6 +4,7 @@ import logging
 import shutil
 import sys
 import time
+from pathlib import Path
 
 BRIEF_VARIABLE = "FOLDWISE_BRIEF"
 BAR = 24
@@ -14,8 +15,9 @@ ROUTINE = ("Exiting because", "At least one job did not", "returned non-zero exi
 class Progress(logging.Filter):
     """One live line on a terminal, and one plain line a job in a log. Snakemake's log file still gets everything."""
 
-    def __init__(self) -> None:
+    def __init__(self, problem: Path) -> None:
         super().__init__()
+        self.problem = problem
         self.live = sys.stderr.isatty()
         self.started = time.monotonic()
         self.running: dict[int, str] = {}
@@ -34,7 +36,9 @@ class Progress(logging.Filter):
             if not self.live and self.finished:
                 print(f"[{self.done}/{self.total}] {self.finished}", file=sys.stderr, flush=True)
         elif event in ("job_error", "group_error"):
-            self._draw(f"A job failed: {self.running.pop(details.get('jobid', -1), 'a group of jobs')}\n")
+            job = self.running.pop(details.get("jobid", -1), "a group of jobs")
+            # A question for the user is not a failure.
+            self._draw("" if self.problem.exists() else f"A job failed: {job}\n")
             return False
         elif record.levelno >= logging.WARNING and not any(words in str(record.msg) for words in ROUTINE):
             self._draw("")

@@ -31,7 +31,7 @@ def rule_settings(study: Json, folders: Folders) -> dict[str, Json]:
         "read": reading | {"checksum": data_checksum},
         "clean": {
             "clean": _only(study["clean"], "drop_rows", "sum_row", "corrections"),
-            "labels": _only(data, "positive", "blank_label"),
+            "labels": _only(data, "positive", "unreviewed", "blank_label"),
             "has_graph": bool(graph),
         },
         "reconcile": {"totals": study.get("totals"), "reconcile": study["reconcile"], "keep": data["keep"]}
