@@ -1,7 +1,8 @@
 """Any supported file as named columns of cells, before types are settled."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -50,11 +51,11 @@ def read_cells(path: Path, options: Json, expected: Iterable[str], section: str 
         return frame_cells(read_pickle(path, options.get("id", "id")), str(path))
     if start in WORKBOOK_STARTS:
         rows, sheet = workbook_rows(path, options, cues, section)
-        layout = {"sheet": sheet}
+        layout, in_bulk = {"sheet": sheet}, None
     else:
-        rows, separator = text_rows(path, options, cues, section)
+        rows, separator, in_bulk = text_rows(path, options, cues, section)
         layout = {"separator": separator}
-    return _assemble(rows, Cells(str(path), pd.DataFrame(), np.empty(0), layout), options, cues, section)
+    return _assemble(rows, in_bulk, Cells(str(path), pd.DataFrame(), np.empty(0), layout), options, cues, section)
 
 
 def frame_cells(frame: pd.DataFrame, source: str) -> Cells:
@@ -85,7 +86,9 @@ def _read_parquet(path: Path) -> pd.DataFrame:
         raise Problem(f"{path} is not a whole Parquet file ({error}). Export it again.") from None
 
 
-def _assemble(rows: Iterator[Row], cells: Cells, options: Json, cues: set[str], section: str) -> Cells:
+def _assemble(
+    rows: Iterator[Row], in_bulk: Callable | None, cells: Cells, options: Json, cues: set[str], section: str
+) -> Cells:
     rows = (row for row in rows if any(map(str.strip, row[1])))
     head = list(itertools.islice(rows, 200))
     if not head:
@@ -94,23 +97,34 @@ def _assemble(rows: Iterator[Row], cells: Cells, options: Json, cues: set[str], 
     top = head[first][1]
     cells.layout["header"] = head[first][0] if has_header else False
     cells.skipped = head[:first]
-    body = _records(itertools.chain(head[first + has_header :], rows), top, has_header, cells, section)
-    if not options.get("every_row") and len(top) > 2:
-        body = _without_footnotes(body, cells)
-    lines, blocks = [], []
-    while block := list(itertools.islice(body, max(1, CELLS_PER_BLOCK // len(top)))):
-        lines += [line for line, _ in block]
-        check_shape(cells.source, len(lines), len(top))
-        flat = pa.array([row for _, row in block], pa.list_(pa.large_string())).flatten()
-        blocks.append([flat.take(np.arange(i, len(flat), len(top))) for i in range(len(top))])
-    if not lines:
-        raise Problem(f"{cells.source} has a header but no rows. Export it again with its rows.")
-    columns = [_tidy(pa.chunked_array(parts)) for parts in zip(*blocks)]
+    body = head[first + has_header :]
+    if in_bulk and body and (texts := in_bulk(body[0][0], len(top), top * has_header)):
+        cells.lines = body[0][0] + np.arange(len(texts[0]))
+        check_shape(cells.source, len(cells.lines), len(top))
+    else:
+        records = _records(itertools.chain(body, rows), top, has_header, cells, section)
+        if not options.get("every_row") and len(top) > 2:
+            records = _without_footnotes(records, cells)
+        texts = _columns_of(records, len(top), cells)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        columns = list(pool.map(_tidy, texts))
     used = [i for i, values in enumerate(columns) if (has_header and top[i].strip()) or values.notna().any()]
     names = column_names([top[i] if has_header else "" for i in range(used[0] if used else 0, len(top))])
     cells.frame = pd.DataFrame({names[i - used[0]]: columns[i] for i in used})
-    cells.lines = np.array(lines)
     return cells
+
+
+def _columns_of(records: Iterator[Row], width: int, cells: Cells) -> list[pa.ChunkedArray]:
+    lines, blocks = [], []
+    while block := list(itertools.islice(records, max(1, CELLS_PER_BLOCK // width))):
+        lines += [line for line, _ in block]
+        check_shape(cells.source, len(lines), width)
+        flat = pa.array([row for _, row in block], pa.list_(pa.large_string())).flatten()
+        blocks.append([flat.take(np.arange(i, len(flat), width)) for i in range(width)])
+    if not lines:
+        raise Problem(f"{cells.source} has a header but no rows. Export it again with its rows.")
+    cells.lines = np.array(lines)
+    return [pa.chunked_array(parts) for parts in zip(*blocks)]
 
 
 def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str) -> Iterator[Row]:

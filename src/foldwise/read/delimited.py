@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import TextIO
 
 from foldwise.limits import check_shape
 from foldwise.messages import Json, Problem, loose, study_line
+from foldwise.read.regular import regular_columns
 
 Row = tuple[int, list[str]]  # The line number and the cells.
 
@@ -37,13 +38,17 @@ def open_text(path: Path, encoding: str, section: str) -> Iterator[TextIO]:
         ) from None
 
 
-def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[Iterator[Row], str]:
-    """The file's rows, and its separator."""
+def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[Iterator[Row], str, Callable | None]:
+    """The file's rows, its separator, and a quicker way to read its body that may work."""
     opened = partial(open_text, path, options["encoding"], section)
     with opened() as stream:
         head = stream.read(HEAD_CHARACTERS).split("\n", 200)[:200]
         stream.seek(0)
-        lines = sum(block.count("\n") for block in iter(partial(stream.read, 1 << 24), ""))
+        lines = last_line = 0
+        for block in iter(partial(stream.read, 1 << 24), ""):
+            lines += block.count("\n")
+            if written := len(block.rstrip("\n")):
+                last_line = lines - (len(block) - written) + 1
     is_arff = any(line.lower().startswith("@relation") for line in head)
     separator = "," if is_arff else options.get("separator") or _separator(head, cues)
     check_shape(path, lines - len(head), _usual_width(list(_parse(head, separator, path, strict=False)))[0])
@@ -52,7 +57,8 @@ def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[
         with opened() as stream:
             yield from _arff_rows(stream, path) if is_arff else _parse(stream, separator, path)
 
-    return rows(), separator
+    in_bulk = partial(regular_columns, path, options["encoding"], separator, last_line)
+    return rows(), separator, None if is_arff or separator == " " else in_bulk
 
 
 def _parse(lines: Iterable[str], separator: str, path: object, quote: str = '"', strict: bool = True) -> Iterator[Row]:
