@@ -58,6 +58,9 @@ rule course:
 
 onstart:
     lifecycle.start(plan)
+    if workflow.local_exec:
+        # Its timers pile up and keep the scheduler busy, and the last one delays the exit by a second.
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:

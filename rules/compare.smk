@@ -3,6 +3,7 @@ TABLES = ["comparison.csv", "comparison.md", "best_per_classifier.csv", "tuning.
 
 rule compare:
     input:
+        rules.cleaned_table.output,
         folders.features,
         folders.layout,
         folders.feature_scores,

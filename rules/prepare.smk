@@ -69,7 +69,6 @@ rule reconcile:
     output:
         table=folders.reconciled,
         changes=folders.work / "changes.parquet",
-        cleaned=folders.root / "cleaned.csv",
         change_list=folders.root / "changes.csv",
         mismatches=folders.root / "mismatches.csv",
     log:
@@ -85,6 +84,27 @@ rule reconcile:
         settings=plan.settings("reconcile"),
     shell:
         plan.command("reconcile")
+
+
+rule cleaned_table:
+    """Slow for a large table, so it runs beside the next stages."""
+    input:
+        folders.reconciled,
+    output:
+        folders.root / "cleaned.csv",
+    log:
+        plan.log("cleaned_table"),
+    localrule: plan.is_small
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=preparing_megabytes(plan),
+        runtime=preparing_minutes(plan),
+    params:
+        settings=plan.settings("cleaned_table"),
+    shell:
+        plan.command("cleaned_table")
 
 
 rule graph:
@@ -118,7 +138,7 @@ rule features:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: plan.threads
+    threads: 1
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),
@@ -140,7 +160,7 @@ rule splits:
     localrule: plan.is_small
     conda:
         ENVIRONMENT
-    threads: plan.threads
+    threads: 1
     resources:
         mem_mb=preparing_megabytes(plan),
         runtime=preparing_minutes(plan),

@@ -7,4 +7,3 @@ show-failed-logs: true
 # Longest job first, without solving a programme before every job.
 scheduler: greedy
 scheduler-greediness: 1
-max-jobs-per-timespan: 1000/1s

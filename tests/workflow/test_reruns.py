@@ -9,12 +9,13 @@ from helpers import ROOT, Project, assert_same_predictions, claims, foldwise
 FIRST = {"naive_bayes-all-on", "lda-all-on"}
 FITTING = {*FIRST, "feature_scores", "compare"}
 PREPARING = {"read", "clean", "reconcile", "features", "splits", "resolve"}
+EVERYTHING = {*PREPARING, "cleaned_table", *FITTING}
 
 
 @pytest.fixture
 def project(tmp_path):
     project = Project(tmp_path).write(claims())
-    assert project.run("tables") == PREPARING | FITTING
+    assert project.run("tables") == EVERYTHING
     return project
 
 
@@ -55,7 +56,7 @@ def test_new_data_is_seen_by_its_content_not_its_date(project):
     assert "up to date" in foldwise(project.folder, "run", "study.yaml", "tables")
     claims(positives=30).to_csv(path, index=False)
     os.utime(path, (0, 0))
-    assert project.run("tables") == PREPARING | FITTING
+    assert project.run("tables") == EVERYTHING
     assert project.json("summary")["positives"] == 30
 
 

@@ -18,12 +18,15 @@ from foldwise.splits.store import read_splits
 # Past this many cells, further splits and rows change little and cost much.
 MOST_CELLS = 3_000_000
 MOST_CELLS_PER_TREE = 200_000
+MOST_CELLS_IN_TREES = 1_500_000
 
 
 def score_features(inputs: Inputs, settings: Json) -> list[Json]:
     data = Dataset.load(inputs.features, inputs.graph)
     by_feature = defaultdict(list)
-    splits = list(itertools.islice(read_splits(inputs.splits), max(1, MOST_CELLS // data.values.size)))
+    cells = data.values.size
+    affordable = min(MOST_CELLS // cells, MOST_CELLS_IN_TREES // min(cells, MOST_CELLS_PER_TREE))
+    splits = list(itertools.islice(read_splits(inputs.splits), max(1, affordable)))
     for train, held_out in splits:
         matrix, _, encoding = to_matrices(data, train, held_out[:1], indicator=settings["indicator"])
         f_scores = anova_f(matrix, data.labels[train])

@@ -40,9 +40,9 @@ class Plan:
         self.slices = rule_settings(self.study, self.folders)
         self._check_inputs_are_safe()
         self.graph = [self.folders.graph] if "graph" in self.study else []
-        # -P keeps the scripts' folder off the path, where their names could hide modules.
-        self.launcher = shlex.join([sys.executable, "-P", str(self.scripts)])
         self.code = cache(self._code)
+        # Snakemake reruns a rule whose text changes, so where foldwise is installed is no part of that text.
+        os.environ.update(FOLDWISE_PYTHON=sys.executable, FOLDWISE_SCRIPTS=str(self.scripts))
         os.environ[MIRROR_VARIABLE] = self.study.get("mirror", "")
         if "site-packages" not in PACKAGE_PARENT.parts:
             os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")]))
@@ -53,9 +53,9 @@ class Plan:
         return set(map(str, self._targets()))
 
     def command(self, script: str) -> str:
-        """Snakemake fills in the braces. It reruns a rule whose text changes, so no path is part of the text."""
-        arguments = "{folders.root:q} {params.settings} {input:q} -- {output:q}"
-        return f"{{plan.launcher}}/{script}.py {arguments} > {{log:q}} 2>&1"
+        # -P keeps the scripts' folder off the path, where their names could hide modules.
+        program = f'"$FOLDWISE_PYTHON" -P "$FOLDWISE_SCRIPTS"/{script}.py {shlex.quote(str(self.folders.root))}'
+        return program + " {params.settings} {input:q} -- {output:q} > {log:q} 2>&1"
 
     def settings(self, script: str, modules: tuple[str, ...] = (), **more: Any) -> str:
         """One param, which changes with the rule's slice of the study and with the code that it runs."""

@@ -58,12 +58,9 @@ def rule_settings(study: Json, folders: Folders) -> dict[str, Json]:
         "permute": search | _only(study, "fast", "chance") | {"metric": study["ranking"]["metric"]},
         "final_model": _only(study, "fast") | _only(data, "encoding"),
         "explain": _only(study, "fast"),
-        "worklist": {},
         "score": {"path": study["score"], "checksum": content_checksum(Path(study["score"]))}
         if "score" in study
         else {},
-        "course": {},
-        "chart_library": {},
         "report": {key: value for key, value in study.items() if key not in ("score", "mirror")},
     }
 
