@@ -91,3 +91,10 @@ def test_several_positive_values_and_values_that_are_set_aside(tmp_path):
     table = claims().assign(fraud=["cleared"] * 70 + ["pending"] * 20 + ["confirmed"] * 20 + ["admitted"] * 10)
     about = Stages(tmp_path, table, {"positive": ["Confirmed", "admitted"], "unreviewed": "pending"}, split=False).about
     assert (about["rows"], about["positives"], about["unreviewed"]) == (100, 30, 20)
+
+
+def test_an_average_row_is_dropped_but_a_rating_of_average_is_not(tmp_path):
+    table = claims().assign(rating=["Good", "Average", "Poor"] * 40, fraud=lambda t: t["fraud"].replace(0, None))
+    footer = pd.DataFrame([{"rating": "Average", **table[["x0", "x1", "x2", "x3"]].mean()}])
+    for saved in (pd.concat([table, footer]), table.drop(columns="claim_id")):
+        assert Stages(tmp_path, saved, {"blank_label": "negative"}, split=False).about["rows"] == 120

@@ -95,7 +95,8 @@ def test_tuning_once_is_labelled_and_its_parameters_can_be_reused(tmp_path):
     assert "tuned_once" in [item["code"] for item in once["warnings"]]
     assert sweep["params"].tolist() == [f'{{"min_samples_split": {n}}}' for n in range(2, 8)]
     assert sweep["wins"][sweep["score"].idxmax()] == 4 and sweep["score"].max() == pytest.approx(once["apparent"]["f1"])
-    reused = Stages(tmp_path, claims(), **SMALL | yaml.safe_load((stages.folders.root / "tuned.yaml").read_text()))
+    tuned = yaml.safe_load((stages.folders.root / "tuned.yaml").read_text())
+    reused = Stages(tmp_path, claims(), **SMALL | {"classifiers": ["decision_tree"]} | tuned)
     assert reused.compare()["counts"] == once["counts"]
 
 

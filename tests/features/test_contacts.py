@@ -63,3 +63,9 @@ def test_a_graph_that_matches_no_row_or_gives_away_a_row_is_refused(tmp_path):
         with_graph(tmp_path, pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"]}))
     with pytest.raises(Problem, match="only positives outside the table"):
         with_graph(tmp_path, random_messages(0), known_positives=["C00001"])
+
+
+def test_columns_named_to_and_from_may_come_in_either_order(tmp_path):
+    edges = random_messages(0)
+    usual = features_of(with_graph(tmp_path, edges[["from", "to"]])[1], np.arange(25))
+    assert usual.equals(features_of(with_graph(tmp_path, edges[["id", "to", "from"]])[1], np.arange(25)))

@@ -116,3 +116,11 @@ def test_yes_and_no_may_be_spelt_otherwise_and_strange_values_get_a_note(tmp_pat
     assert (scored["prediction"] == (scored["score"] >= 0.2)).all() and (scored["note"] == "").all()
     notes = model.score(table[:2].assign(region=["w", "n"], x3=[0, 500]))["note"]
     assert notes.tolist() == ["region: not seen in training", "x3: far outside the training range"]
+
+
+def test_a_new_row_whose_total_does_not_add_up_gets_a_note(tmp_path):
+    table = claims().assign(total=lambda t: (t["x0"] + t["x1"]).round(4))
+    model = Stages(tmp_path, table, **LDA | {"totals": {"total": ["x0", "x1"]}}).model()
+    new = table[:3].copy()
+    new.loc[1, "x0"] = np.nan
+    assert model.score(new)["note"].tolist() == ["", "total: is not the sum of its parts", ""]

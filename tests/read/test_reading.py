@@ -93,6 +93,15 @@ def test_a_table_on_a_later_sheet_below_a_title(tmp_path):
     assert_reads_as_clean(path, sheet="old")
 
 
+def test_cells_merged_down_a_column_hold_in_each_row(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        CLEAN.to_excel(book, sheet_name="Claims", startrow=2, index=False)
+        book.sheets["Claims"]["A1"] = "All claims"
+        for cells in ("A1:D2", "D5:D6", "D14:D15", "H3:H9"):
+            book.sheets["Claims"].merge_cells(cells)
+    assert_reads_as_clean(tmp_path / "book.xlsx")
+
+
 def test_without_a_header_columns_are_named_by_position(tmp_path):
     table = read(saved(tmp_path, CLEAN.to_csv(index=False, header=False)), label="column_4")
     assert (list(table.types), len(table.frame)) == (["column_1", "column_2", "column_3", "column_4"], 12)

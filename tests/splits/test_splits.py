@@ -98,3 +98,12 @@ def test_positive_groups_are_counted_not_rows(tmp_path):
     table = claims().assign(firm=np.arange(120) // 10, fraud=[1] * 20 + [0] * 100)
     with pytest.raises(Problem, match="2 positive and 10 negative groups"):
         Stages(tmp_path, table, validation={"group": "firm"})
+
+
+def test_a_group_named_only_on_its_first_row_is_asked_about(tmp_path):
+    vendors = np.repeat([f"v{i}" for i in range(20)], 6)
+    table = claims().assign(vendor=lambda t: np.where(t.index % 6, None, vendors))
+    with pytest.raises(Problem, match="blank in 100 rows.*`blank_group: above`"):
+        Stages(tmp_path, table, validation={"group": "vendor"})
+    assert_apart(Stages(tmp_path, table, validation={"group": "vendor", "blank_group": "above"}), vendors)
+    assert Stages(tmp_path, table, validation={"group": "vendor", "blank_group": "alone"}).layout.groups.max() == 119

@@ -28,6 +28,8 @@ def study(text=""):
         ("scaling: [pcs]", "Did you mean 'pca'"),
         ("validation: {splits: many}", "`validation.splits` must be a whole number"),
         ("threshold: f3", "Use default, f1, f2"),
+        ("ratios: {r: a / b}", r"\[numerator, denominator\]"),
+        ("data: path:t.csv", "space after each colon"),
         ("name: ../up", "cannot be part of a file name"),
         ("selection: {'a;rm': [x]}", "cannot be part of a file name"),
         ("data: {path: t.csv}", "`data.label` is missing"),
@@ -90,4 +92,11 @@ def test_broken_yaml_names_its_line(tmp_path):
 def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "s.yaml").write_text("validation:\n  time: t\nname: a\nvalidation:\n  group: false\n")
     with pytest.raises(Problem, match="`validation:` twice, on lines 1 and 4"):
+        read_study_file(tmp_path / "s.yaml")
+
+
+@pytest.mark.parametrize("line", ["drop_rows: [0017]", "corrections: {1:30: {x: 1}}", "corrections: {a: {x: 010}}"])
+def test_a_number_that_yaml_would_change_is_refused(tmp_path, line):
+    (tmp_path / "s.yaml").write_text(f"clean:\n  {line}\n")
+    with pytest.raises(Problem, match="line 2: YAML reads .* as (15|90|8)"):
         read_study_file(tmp_path / "s.yaml")

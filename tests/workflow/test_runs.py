@@ -3,7 +3,7 @@ import subprocess
 
 import pandas as pd
 import pytest
-from helpers import SMALL, Project, claims, foldwise
+from helpers import SMALL, Project, assert_same_predictions, claims, foldwise
 
 from foldwise import api
 
@@ -105,3 +105,13 @@ def test_the_python_interface(tmp_path, monkeypatch):
     assert (model.score(new)["prediction"] == new["fraud"]).mean() > 0.85
     with pytest.raises(api.Problem, match="Did you mean 'fraud'"):
         api.fit(claims(), label="fruad", name="other")
+
+
+def test_keys_are_overridden_by_a_second_file_or_by_dotted_name(tmp_path):
+    project = Project(tmp_path).write(claims(), classifiers=["knn", "lda"], tuning="once")
+    foldwise(tmp_path, "run", "study.yaml", "tables", "--config", "validation.splits=3")
+    once = project.predictions()
+    assert once["knn-all-on"]["split"].nunique() == 3
+    foldwise(tmp_path, "run", "study.yaml", "results/test/tuned.yaml", "tables", "--config", "validation.splits=3")
+    assert_same_predictions(project.predictions(), once)
+    assert project.csv("tuning").empty

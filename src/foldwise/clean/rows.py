@@ -21,10 +21,10 @@ def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> N
         reasons[_rows_named(table, name, "clean.drop_rows")] = "named in the study"
 
     if clean["sum_row"] == "drop" and (sums := [row for row in sum_rows(table) if pd.isna(reasons[row])]):
-        reasons[sums] = "the sum of other rows"
+        reasons[sums] = "a sum or average of other rows"
         places = listing(f"'{table.frame[ID][row]}' (line {table.frame[LINE][row]})" for row in sums)
         keep = study_line("clean.sum_row", "keep")
-        table.warn("sum_row", f"Dropped as a sum of other rows: {places}. If that is wrong, add {keep}.")
+        table.warn("sum_row", f"Dropped as a sum or average of other rows: {places}. If that is wrong, add {keep}.")
 
     columns = table.of_type("number", "category", "date")
     filled = table.frame[columns].notna().sum(axis=1)

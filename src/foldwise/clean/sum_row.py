@@ -8,11 +8,13 @@ from foldwise.table import Table
 NEAR = 0.02
 LEAST_TERMS = 5
 LONGEST_SECTION = 20_000
-CAPTION = r"(?i)(sub[ -]?total|grand total)\b.*|totals?:?"
+PLAIN_CAPTION = r"(?i)(sub[ -]?total|grand total)\b.*"
+# These may also be a category, such as a rating.
+CAPTION = PLAIN_CAPTION + "|(totals?|sum|average|mean|median):?"
 
 
 def sum_rows(table: Table) -> np.ndarray:
-    """The positions of subtotals and of the total."""
+    """The positions of subtotals, the total, and rows captioned as an average."""
     values = table.frame[table.of_type("number")].to_numpy()
     found = np.zeros(len(values), bool)
     found[find_subtotals(values)] = True
@@ -20,9 +22,11 @@ def sum_rows(table: Table) -> np.ndarray:
     label = table.about["label"]
     if label in table.frame and (unlabelled := table.frame[label].isna()).any():
         text = table.frame.loc[unlabelled, table.of_type("id", "text", "category")]
+        usually_filled = {name for name in text if table.frame[name].notna().mean() > 0.5}
         for name in text:
             alone = text.drop(columns=name).isna().all(axis=1)
-            found[text.index[text[name].str.fullmatch(CAPTION) & alone]] = True
+            caption = CAPTION if table.types[name] != "category" or usually_filled - {name} else PLAIN_CAPTION
+            found[text.index[text[name].str.fullmatch(caption) & alone]] = True
     rest = np.flatnonzero(~found)
     if (total := find_sum_row(values[rest] if found.any() else values)) is not None:
         found[rest[total]] = True

@@ -60,6 +60,8 @@ def _score(arguments: argparse.Namespace) -> str:
 
     if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
         raise Problem(f"{arguments.output} is an input, and would be overwritten. Name another file with --output.")
+    if arguments.output.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
+        raise Problem(f"Scores are written as CSV. Use --output {arguments.output.with_suffix('.csv')}.")
     given = _given(arguments, READING)
     data = load_study({"name": "score", "data": {"path": arguments.file, "label": ""} | given}, "the options")["data"]
     sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
@@ -89,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser(
         "run",
         help="run a study",
-        usage="foldwise run [STUDY] [TARGET] [--slurm] [Snakemake's options]",
+        usage="foldwise run [STUDY [OVERRIDES.yaml]] [TARGET] [--slurm] [Snakemake's options]",
         description="STUDY is a file, or a bundled study such as enron; without it, a simulated company is used. "
         "TARGET is all (the default), tables, chance or course.",
         allow_abbrev=False,

@@ -1,7 +1,9 @@
 """`foldwise run`: the workflow, from any folder."""
 
 import importlib.util
+import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +16,7 @@ PACKAGE = Path(__file__).parents[1]
 # Inside the package when installed from a wheel, and at the top of a checkout.
 WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 TARGETS = ("all", "tables", "chance", "course")
+CONFIGFILE = ("--configfile", "--configfiles")
 
 
 def run(words: list[str], *, slurm: bool = False) -> NoReturn:
@@ -23,13 +26,17 @@ def run(words: list[str], *, slurm: bool = False) -> NoReturn:
 
 
 def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
-    study = []
+    studies, words = [], list(map(_nested, words))
     if words and not words[0].startswith("-") and words[0] not in TARGETS:
-        study, words = ["--configfile", str(find_study(words[0]))], words[1:]
-    elif misplaced := [
-        w for w in words if w.endswith((".yaml", ".yml")) and "=" not in w and "--configfile" not in words
-    ]:
-        raise Problem(f"Give the study before any option or target: foldwise run {misplaced[0]} ...")
+        studies.append(find_study(words.pop(0)))
+        # Snakemake would keep only the last --configfile.
+        while words and (_is_study(words[0]) or words[0] in CONFIGFILE):
+            studies += [] if (word := words.pop(0)) in CONFIGFILE else [find_study(word)]
+    misplaced = [word for option, word in zip(["", *words], words) if _is_study(word) and "profile" not in option]
+    if misplaced and (studies or not set(CONFIGFILE) & set(words)):
+        order = " ".join(map(str, [*studies, misplaced[0]]))
+        raise Problem(f"Give study files before any option or target: foldwise run {order} ...")
+    study = ["--configfile", *map(str, studies)] if studies else []
     where = ["--cores", "all"]
     if slurm:
         if importlib.util.find_spec("snakemake_executor_plugin_slurm") is None:
@@ -37,6 +44,21 @@ def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
         where = ["--profile", str(WORKFLOW / "profiles" / "slurm")]
     # The user's words come last, so that their options win.
     return [sys.executable, "-P", "-m", "snakemake", *study, *where, "--snakefile", str(WORKFLOW / "Snakefile"), *words]
+
+
+def _is_study(word: str) -> bool:
+    return word.endswith((".yaml", ".yml")) and "=" not in word
+
+
+def _nested(word: str) -> str:
+    """Snakemake's --config takes validation={splits: 5}, and not validation.splits=5."""
+    dotted = re.fullmatch(r"(\w+)\.([\w.-]+)=(.*)", word)
+    if not dotted:
+        return word
+    value = dotted[3] if dotted[3].startswith(("[", "{")) else json.dumps(dotted[3])
+    for key in reversed(dotted[2].split(".")):
+        value = f"{{{key}: {value}}}"
+    return f"{dotted[1]}={value}"
 
 
 def find_study(name: str) -> Path:

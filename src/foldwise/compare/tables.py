@@ -1,7 +1,7 @@
 """The comparison's tables."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -61,17 +61,12 @@ def tuning_table(entries: list[Entry]) -> pd.DataFrame:
 
 def tuned_study(entries: list[Entry]) -> str:
     """The parameters that `tuning: once` chose, as study keys."""
-    classifiers: Json = defaultdict(lambda: {"params_for": {}})
-    for entry in entries:
-        if entry.configuration["grid"]:
-            classifier, selection, scaling = entry.axes.values()
-            classifiers[classifier]["params_for"][f"{selection}-{scaling}"] = dict(entry.splits[0]["params"])
     keys = {
         "caveat": "Parameters were chosen on the reported splits, so the scores are optimistic.",
         "tuning": "off",
-        "classifiers": dict(classifiers) or None,
+        "tuned": {entry.name: dict(entry.splits[0]["params"]) for entry in entries if entry.configuration["grid"]},
     }
-    return "# To reuse these, give this file after your study: --configfile STUDY THIS_FILE\n" + yaml.safe_dump(keys)
+    return "# To reuse these, give this file after your study: foldwise run STUDY THIS_FILE\n" + yaml.safe_dump(keys)
 
 
 def feature_table(scores: list[Json], entries: list[Entry]) -> pd.DataFrame:

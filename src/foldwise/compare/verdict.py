@@ -23,7 +23,10 @@ def verdict(summary: Json) -> list[str]:
     if tried == 1:
         sentences = [f"The only configuration is {_described(summary)}."]
     if corrected["precision"] is None or corrected["recall"] is None:
-        return [*sentences, "It flags no rows, so it finds no positives."]
+        sentences.append("It flags no rows, so it finds no positives.")
+        if isinstance(threshold := summary["winner_settings"]["threshold"], int | float):
+            sentences.append(f"Its `threshold` of {threshold:g} is above every score; probabilities run from 0 to 1.")
+        return sentences
     sentences.append(
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."

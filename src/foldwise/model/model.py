@@ -14,7 +14,7 @@ from foldwise.features.columns import add_ratios, as_numbers
 from foldwise.features.dataset import with_contacts
 from foldwise.features.matrices import Encoding
 from foldwise.messages import Json, Problem, listing, match_name, nearest
-from foldwise.model.notes import row_notes
+from foldwise.model.notes import note_mismatches, row_notes
 from foldwise.read.cells import Cells, frame_cells, read_cells
 from foldwise.read.edges import node_names
 from foldwise.read.typed import report_unread_cells, set_ids, typed_table
@@ -87,7 +87,7 @@ class Model:
         cells.skipped = []
         report_unread_cells(table, cells)
         if set(rule_columns(about["rules"])) <= set(needed):
-            reconcile(table, about["rules"])
+            note_mismatches(table, reconcile(table, about["rules"]))
         scored = self._score_table(table, reasons)
         return scored.assign(note=row_notes(table, about))
 

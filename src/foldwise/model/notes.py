@@ -9,6 +9,11 @@ from foldwise.messages import Json
 from foldwise.table import LINE, Table
 
 
+def note_mismatches(table: Table, mismatches: pd.DataFrame) -> None:
+    for total, rows in mismatches[~mismatches["applied"].astype(bool)].groupby("total"):
+        table.record("note", "is not the sum of its parts", rows.index, column=total)
+
+
 def row_notes(table: Table, about: Json) -> pd.Series:
     table.about["label"] = about["label"]
     table.record("note", "looks like a sum of other rows", sum_rows(table))

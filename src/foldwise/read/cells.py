@@ -21,6 +21,7 @@ from foldwise.read.pickles import read_pickle
 from foldwise.read.workbook import cell_text, workbook_rows
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+FOR_FILES = "For a file, use `foldwise init` to fit and `score_file` to score."
 CELLS_PER_BLOCK = 200_000
 LONGEST_MISSING = max(len(mark.encode()) for mark in MISSING)
 
@@ -60,7 +61,7 @@ def read_cells(path: Path, options: Json, expected: Iterable[str], section: str 
 
 def frame_cells(frame: pd.DataFrame, source: str) -> Cells:
     if not isinstance(frame, pd.DataFrame):
-        raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. For a path, use score_file.")
+        raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. {FOR_FILES}")
     if any(frame.index.names):
         frame = frame.reset_index()
     check_shape(source, *frame.shape)

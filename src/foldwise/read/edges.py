@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from foldwise.files import visible_files
-from foldwise.messages import Json, Problem, find_column, study_line
+from foldwise.messages import Json, Problem, find_column, loose, study_line
 from foldwise.read.cells import read_cells
 from foldwise.read.fetch import fetch_file, fetch_folder
 from foldwise.table import ID, Table, as_text
 
 SENDER, RECIPIENT = 0, 1
+USUAL_NAMES = {"sender": ("from", "sender", "source"), "recipient": ("to", "recipient", "receiver", "target")}
 
 
 def node_names(cells: pd.Series) -> pd.Series:
@@ -55,9 +56,13 @@ def _from_lists(folder: Path, patterns: dict[int, str]) -> pd.DataFrame:
 
 
 def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
-    named = {key: graph[key] for key in ("sender", "recipient", "message") if key in graph}
+    named: dict[str, str] = {key: graph[key] for key in ("sender", "recipient", "message") if key in graph}
     cells = read_cells(path, graph, named.values(), "graph")
     columns = {key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path)) for key, name in named.items()}
+    for key, usual in USUAL_NAMES.items():
+        alike = [name for name in cells.frame if loose(name) in usual and name not in columns.values()]
+        if key not in columns and len(alike) == 1:
+            columns[key] = alike[0]
     others = [name for name in cells.frame if name not in columns.values()]
     for key in ("sender", "recipient"):
         if key not in columns and not others:

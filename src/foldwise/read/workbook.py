@@ -14,18 +14,24 @@ from foldwise.read.delimited import Row
 
 def workbook_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[Iterator[Row], str]:
     """The rows of the sheet that holds the table, and that sheet's name."""
+    knows_merges = True
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 check_limit(f"{path}, unpacked,", "bytes", sum(part.file_size for part in archive.infolist()))
+                knows_merges = "content.xml" not in archive.namelist()  # calamine has none for ods.
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         name = _choose_sheet(book, path, options, cues, section)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Problem(f"{path} cannot be opened as a workbook ({error}). Save it again, with no password.") from None
     check_shape(path, sheet.height, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
+    # A cell merged down a column is stored in its top row alone.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if knows_merges else []:
+        for cells in rows[top + 1 : bottom + 1] if left == right < len(rows[0] if rows else []) else []:
+            cells[left] = rows[top][left]
     return ((line, list(map(cell_text, cells))) for line, cells in enumerate(rows, 1)), name
 
 

@@ -9,12 +9,28 @@ from scipy.sparse.csgraph import connected_components
 
 from foldwise.arrays import Array
 from foldwise.messages import Json, Problem, listing, study_line
-from foldwise.table import ID, LINE, Table
+from foldwise.table import ID, LABEL, LINE, Table
 
 PREFIX_PATTERNS = [r"^(.+)[-_./#:][^-_./#:]+$", r"^(.+)[-_./#:][^-_./#:]+[-_./#:][^-_./#:]+$", r"^(.*\d)[A-Za-z]$"]
 LEAST_GROUPS = 5
 # Rows are copies when independent columns would put fewer rows than this at their values.
 COINCIDENCE = 0.1
+
+
+def settle_blank_groups(table: Table, validation: Json) -> None:
+    """While the unreviewed rows are still there: one of them may be the row that names a group."""
+    if not isinstance(validation.get("group"), str):
+        return
+    column = table.column(validation["group"], "validation.group")
+    if validation.get("blank_group") == "above":
+        table.frame[column] = table.frame[[LINE, column]].sort_values(LINE)[column].ffill()
+    elif "blank_group" not in validation and (blank := table.frame[column].isna() & (table.frame[LABEL] >= 0)).any():
+        raise Problem(
+            f"{table.source}: the group '{column}' is blank in {blank.sum():,} rows (lines "
+            f"{listing(table.frame[LINE][blank], 5)}). If they belong to the group named above them, add "
+            f"{study_line('validation.blank_group', 'above')}. If each is unrelated to any other row, add "
+            "`blank_group: alone`."
+        )
 
 
 def find_groups(table: Table, values: Array, labels: Array, validation: Json, *, checks: bool) -> Array:

@@ -9,7 +9,7 @@ from foldwise.features.columns import as_numbers
 from foldwise.features.dataset import Dataset
 from foldwise.features.resolve import check_selections
 from foldwise.messages import Json, Problem, listing, study_line
-from foldwise.splits.groups import find_groups
+from foldwise.splits.groups import find_groups, settle_blank_groups
 from foldwise.splits.outer import outer_splits, settle_validation
 from foldwise.splits.rows import Layout
 from foldwise.splits.store import ALL_ROWS, write_splits
@@ -17,6 +17,7 @@ from foldwise.table import LABEL, LINE, Table
 
 
 def make_splits(table: Table, features: Path, settings: Json, splits_path: Path, layout_path: Path) -> None:
+    settle_blank_groups(table, settings["validation"])
     table.frame = table.frame[table.frame[LABEL] >= 0].reset_index(drop=True)
     table.about["warnings"] = []
     data, validation = Dataset.load(features), settings["validation"]

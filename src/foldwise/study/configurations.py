@@ -28,6 +28,7 @@ def configurations(study: Json, rows: int | None = None) -> dict[str, Json]:
         fixed = body["params"].copy()
         for key in (selection, scaling, f"{selection}-{scaling}"):
             fixed |= body["params_for"].get(key, {})
+        fixed |= study["tuned"].get(name, {})
         grid = {key: values for key, values in body["grid"].items() if key not in fixed}
         found[name] = {
             "name": name,

@@ -9,11 +9,12 @@ from typing import Any
 import jsonschema
 import yaml
 
-from foldwise.messages import Json, Problem, nearest, study_line
+from foldwise.messages import Json, Problem, listing, nearest, study_line
 
 # These names become parts of file names.
 SAFE_NAME = re.compile(r"\w[\w.-]{0,59}")
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+WHOLE = re.compile(r"[+-]?(0|[1-9]\d*)")
 KINDS = {"array": "a list, such as [a, b]", "object": "keys and values", "string": "text", "null": "empty"}
 KINDS |= {"integer": "a whole number", "number": "a number", "boolean": "true or false"}
 
@@ -27,25 +28,34 @@ def read_study_file(path: Path) -> Json:
     try:
         with path.open("rb") as stream:
             content = yaml.safe_load(stream)
-        _refuse_repeated_keys(yaml.compose(path.read_bytes()), path)
+        _refuse_surprises(yaml.compose(path.read_bytes()), path)
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}. Give the path of a study file.") from None
     except yaml.YAMLError as error:
-        raise Problem(f"{path} is not valid YAML: {' '.join(str(error).split())}. Fix that line.") from None
+        fix = "Put a Windows path in 'single' quotes." if "escape" in str(error) else "Fix that line."
+        raise Problem(f"{path} is not valid YAML: {' '.join(str(error).split())}. {fix}") from None
     if not isinstance(content, dict):
         raise Problem(f"{path} is not a study file. To write one: foldwise init FILE --label COLUMN")
     return content
 
 
-def _refuse_repeated_keys(node: Any, path: Path) -> None:
-    """YAML would silently keep the last."""
+def _refuse_surprises(node: Any, path: Path) -> None:
+    """YAML would silently keep the last of two equal keys, and read 017 as 15 and 1:30 as 90."""
+    if isinstance(node, yaml.ScalarNode) and node.tag.endswith(":int") and not WHOLE.fullmatch(node.value):
+        raise Problem(
+            f"{path}, line {node.start_mark.line + 1}: YAML reads {node.value} as {yaml.safe_load(node.value)}. "
+            f'Write a number as plain digits with no leading zero, and an id or a name in quotes: "{node.value}".'
+        )
+    for item in node.value if isinstance(node, yaml.SequenceNode) else []:
+        _refuse_surprises(item, path)
     lines: dict[str, int] = {}
     for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
         line = key.start_mark.line + 1
         if str(key.value) in lines:
             raise Problem(f"{path} has `{key.value}:` twice, on lines {lines[key.value]} and {line}. Merge the two.")
         lines[str(key.value)] = line
-        _refuse_repeated_keys(value, path)
+        _refuse_surprises(key, path)
+        _refuse_surprises(value, path)
 
 
 def load_study(raw: Mapping[str, Any], source: str = "the study") -> Json:
@@ -133,7 +143,10 @@ def _explain(error: Any) -> str:
         return f"`{key}` cannot be '{error.instance}'. {nearest(str(error.instance), error.validator_value)}"
     if error.validator == "type":
         wanted = " or ".join(KINDS[kind] for kind in _kinds(error.schema))
-        return f"`{key}` must be {wanted}, not {error.instance!r}."
+        unspaced = isinstance(error.instance, str) and re.match(r"\w+:\S", error.instance)
+        return f"`{key}` must be {wanted}, not {error.instance!r}." + " Put a space after each colon." * bool(unspaced)
+    if path[:1] == ["ratios"]:
+        return f"`{key}` must be two columns, as in [numerator, denominator], not {listing(error.instance)}."
     hint = " Write a share as 0.8, not 80." * (error.validator_value == 1 and "aximum" in error.validator)
     return f"`{key}`: {error.message}.{hint or ' Change it.'}"
 

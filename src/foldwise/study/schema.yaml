@@ -81,8 +81,8 @@ properties:
     properties:
       path: {type: string, description: "A table with one contact a row, or the folder of `lists`."}
       key: {type: string, description: "The table's column that edge ends refer to. By default, the id."}
-      sender: {type: string, description: "The column of senders. By default, the first."}
-      recipient: {type: string, description: "The column of recipients. By default, the second."}
+      sender: {type: string, description: "The column of senders. By default the one named from, sender or source, or else the first."}
+      recipient: {type: string, description: "The column of recipients. By default the one named to, recipient, receiver or target, or else the next."}
       message: {type: string, description: A column that groups the recipients of one message.}
       directed: {type: boolean, default: true, description: "`false` when a contact has no direction."}
       known_positives: {type: array, items: {type: string}, default: [], description: Edge ends outside the table that are known to be positive.}
@@ -164,6 +164,11 @@ properties:
     enum: [nested, once, "off"]
     default: nested
     description: "`nested` searches each grid on three inner folds of every training set. `once` searches on the reported splits and is optimistic."
+  tuned:
+    type: object
+    default: {}
+    additionalProperties: {type: object}
+    description: "`configuration: {parameter: value}`: parameters to fix, as `tuning: once` writes them to `tuned.yaml`."
   tuning_metric:
     enum: &metrics [f1, f2, precision, recall, accuracy, roc_auc, average_precision]
     default: f1
@@ -181,6 +186,7 @@ properties:
       test_size: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, description: "The share that `shuffle` holds out. By default 0.1."}
       seed: {type: integer, minimum: 0, maximum: 4294967295, default: 42, description: "The seed of the splits, the bootstrap and the permutations."}
       group: {type: [string, boolean], description: "A column whose rows stay on one side of every split. `false` states that rows are unrelated."}
+      blank_group: {enum: [above, alone], description: "What an empty cell in `group` means: the group of the row above, as in a pivot table, or a row unrelated to any other."}
       group_pattern: {type: string, description: "A regular expression on the id (or on `group`). Its first bracket, or else its whole match, is the group."}
       time: {type: string, description: "A date or number column. Each split trains on the past and holds out what follows."}
       drop_zero_rows: {type: boolean, default: false, description: "Drop rows whose candidate features are all zero, per selection. For reproductions only: it makes configurations incomparable."}

@@ -120,8 +120,12 @@ def closing_words(plan: Plan) -> str:
     if "course" in plan.targets:
         lines.append(plan.log("course").read_text("utf-8"))
     lines.append(f"Tables: {folders.root}{os.sep}")
-    if folders.report.exists():
-        lines.append(f"Report: {folders.report}")
+    files = {
+        "New rows": folders.root / "scored.csv",
+        "Worklist": folders.root / "worklist.csv",
+        "Report": folders.report,
+    }
+    lines += [f"{title}: {path}" for title, path in files.items() if path.exists() and path in plan.results()]
     return "\n".join(lines)
 
 

@@ -25,7 +25,7 @@ def rule_settings(study: Json, folders: Folders) -> dict[str, Json]:
     selections = study_selections(study)
     data_checksum = checksum(data)
     reading = _only(data, "path", "label", "id", "types", "decimal", "day_first", "sort_by_id", "download", *READING)
-    search = _only(study, *SEARCH, "impute")
+    search = _only(study, *SEARCH, "tuned", "impute")
     return {
         "simulate": study.get("simulate", {}),
         "read": reading | {"checksum": data_checksum},
