@@ -21,15 +21,16 @@ def wheel(tmp_path_factory):
 
 @pytest.fixture
 def install(tmp_path):
-    folder = tmp_path / "an environment"
+    environments = tmp_path / "environments"
 
-    def install(python, *requirements):
+    def install(python, *requirements, name="an environment"):
+        folder = environments / name
         call([python, "-m", "venv", str(folder)], tmp_path)
         call([str(folder / "bin/python"), "-m", "pip", "install", *requirements], tmp_path)
         return str(folder / "bin/foldwise")
 
     yield install
-    shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(environments, ignore_errors=True)
 
 
 @pytest.mark.parametrize("versions", ["pinned", "newest"])
@@ -60,14 +61,14 @@ squeue --noheader --states all --format '%T %N' > jobs.txt
 
 @pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("slurmctld"), reason="needs root and Debian's slurm-wlm")
 def test_slurm_gives_the_local_predictions_and_retries_a_cancelled_job(tmp_path, wheel, install):
-    command = install(sys.executable, f"{wheel}[slurm]", *PINNED)
+    command = install(sys.executable, f"{wheel}[slurm]", *PINNED, name="shared")
     keys = {
         "classifiers": ["lda", "naive_bayes", "random_forest"],
         "selection": ["all", "kbest"],
         "validation": {"splits": 300},
     }
     projects = []
-    for name in ("local", "cluster"):
+    for name in ("local", "the cluster"):
         (tmp_path / name).mkdir()
         projects.append(Project(tmp_path / name))
     local, cluster = projects

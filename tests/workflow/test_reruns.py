@@ -37,6 +37,13 @@ def test_changing_adding_and_removing_a_classifier(project):
     assert project.write(classifiers=["lda"], ranking={"metric": "roc_auc"}).run("tables") == {"compare"}
 
 
+@pytest.mark.parametrize("target", ["all", "chance"])
+def test_a_dry_run_in_an_empty_folder_lists_the_jobs_and_writes_no_results(tmp_path, target):
+    project = Project(tmp_path).write(claims())
+    assert project.run(target, "--dry-run") >= PREPARING | {"final_model", "report"}
+    assert not project.results.exists()
+
+
 def test_one_predictions_file_can_be_the_target(tmp_path):
     assert Project(tmp_path).write(claims()).run("results/test/predictions/lda-all-on.parquet") == PREPARING | {
         "lda-all-on"

@@ -41,6 +41,11 @@ def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
     if slurm:
         if importlib.util.find_spec("snakemake_executor_plugin_slurm") is None:
             raise Problem("--slurm needs the `slurm` extra. In the checkout: pip install '.[slurm]'")
+        if " " in sys.executable:
+            raise Problem(
+                f"Snakemake cannot submit jobs from {sys.prefix}, whose path has a space. Install foldwise in an "
+                "environment without one."
+            )
         where = ["--profile", str(WORKFLOW / "profiles" / "slurm")]
     # The user's words come last, so that their options win.
     return [sys.executable, "-P", "-m", "snakemake", *study, *where, "--snakefile", str(WORKFLOW / "Snakefile"), *words]

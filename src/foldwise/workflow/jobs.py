@@ -1,4 +1,4 @@
-"""The jobs that depend on the table's size, and what each asks of a cluster. For use after the checkpoint."""
+"""The jobs that depend on the table's size, and what each asks of a cluster."""
 
 import math
 from collections.abc import Callable
@@ -25,10 +25,16 @@ class Jobs:
     @property
     def facts(self) -> Json:
         self._await_checkpoint()
-        return self._last_facts()
+        return self.sizes
 
-    def runnable(self) -> dict[str, Json]:
-        planned = configurations(self.plan.study, self.facts["rows"])
+    @property
+    def sizes(self) -> Json:
+        """The facts as last noted. Snakemake cannot make resources, priorities or groups wait for a checkpoint."""
+        path = self.folders.resolved
+        return self._read(path.stat().st_mtime_ns) if path.exists() else {"rows": 0, "columns": 0, "splits": 1}
+
+    def runnable(self, rows: int | None = None) -> dict[str, Json]:
+        planned = configurations(self.plan.study, self.facts["rows"] if rows is None else rows)
         return {name: body for name, body in planned.items() if not reason_to_skip(body)}
 
     def evaluations(self, wildcards: Any) -> list[Path]:
@@ -57,13 +63,14 @@ class Jobs:
     def parts(self, wildcards: Any) -> list[Path]:
         """For a long configuration, the files of the jobs that share its splits; otherwise none."""
         name = wildcards.configuration
-        count = min(self._jobs_for(self._seconds(name)), self.facts["splits"])
+        count = min(self.facts["splits"], self._jobs_for(self._seconds(name)))
         if count == 1 or self.plan.configurations[name].get("tuning") == "once":
             return []
         stems = [self.folders.work / "parts" / name / f"{part}of{count}" for part in range(count)]
         return [stem.with_suffix(suffix) for stem in stems for suffix in (".parquet", ".json")]
 
     def permutation_parts(self, wildcards: Any) -> list[Path]:
+        self._await_checkpoint()
         rounds = self.plan.study["chance"]["permutations"] + 1
         count = min(rounds, max(4, self._jobs_for(self._permutation_seconds())))
         return [self.folders.work / "permutations" / f"{part}of{count}.json" for part in range(count)]
@@ -79,14 +86,14 @@ class Jobs:
             return self._seconds(name) / parts
         if "parts" in wildcards.keys():  # noqa: SIM118
             return self._permutation_seconds() / parts
-        return 10 * max(map(self._seconds, self.runnable()), default=0) / self.facts["splits"]
+        return 10 * max(self._seconds_per_split(), default=0)
 
     def priority(self, wildcards: Any) -> int:
         """The longest jobs start first."""
-        return round(10 * self._seconds_if_known(wildcards))
+        return round(10 * self.seconds(wildcards))
 
     def group(self, wildcards: Any) -> str | None:
-        return "short" if self._seconds_if_known(wildcards) < SHORT_JOB_SECONDS else None
+        return "short" if self.seconds(wildcards) < SHORT_JOB_SECONDS else None
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
         """More than the job's own time limit, so that a slow model is reported and not killed."""
@@ -94,24 +101,17 @@ class Jobs:
         return attempt * (5 + math.ceil(limit / 60))
 
     def megabytes(self, wildcards: Any, attempt: int) -> int:
-        return attempt * (600 + self.facts["rows"] * (50 * self.facts["columns"] + 2000) // 10**6)
+        return attempt * (600 + self.sizes["rows"] * (50 * self.sizes["columns"] + 2000) // 10**6)
 
-    def _seconds_if_known(self, wildcards: Any) -> float:
-        """Priorities and groups cannot wait for the checkpoint, as when one predictions file is the target."""
-        if not self.folders.resolved.exists():
-            return 0
-        return self._seconds(wildcards["configuration"], self._last_facts()) / int(wildcards.get("parts", 1))
+    def _seconds(self, name: str) -> float:
+        sizes = self.sizes
+        return sizes["splits"] * seconds_per_split(self.plan.configurations[name], sizes["rows"], sizes["columns"])
 
-    def _last_facts(self) -> Json:
-        return self._read(self.folders.resolved.stat().st_mtime_ns)
-
-    def _seconds(self, name: str, facts: Json | None = None) -> float:
-        facts = facts or self.facts
-        return facts["splits"] * seconds_per_split(self.plan.configurations[name], facts["rows"], facts["columns"])
+    def _seconds_per_split(self) -> list[float]:
+        return [self._seconds(name) / self.sizes["splits"] for name in self.runnable(self.sizes["rows"])]
 
     def _permutation_seconds(self) -> float:
-        per_split = sum(map(self._seconds, self.runnable())) / self.facts["splits"]
-        return 5 * per_split * self.plan.study["chance"]["permutations"]
+        return 5 * sum(self._seconds_per_split()) * self.plan.study["chance"]["permutations"]
 
     def _jobs_for(self, seconds: float) -> int:
         return min(MOST_PARTS, math.ceil(seconds / self.plan.study["job_seconds"]))
