@@ -108,6 +108,8 @@ def large(folder: Path) -> None:
         print(f"Default study, {rows:,} x 30: {cost.seconds:.0f} s; report {size:.1f} MB", flush=True)
     score = [sys.executable, "-m", "foldwise", "score", "results/generated/model.skops", "table.csv"]
     print(f"Scoring those rows, with reasons: {timed(score, folder).seconds:.1f} s")
+    init = [sys.executable, "-m", "foldwise", "init", "table.csv", "--label", "label"]
+    print(f"foldwise init on them: {timed(init, folder).seconds:.1f} s")
     one = {"classifiers": ["naive_bayes"], "selection": ["all"], "scaling": ["on"], "job_seconds": 1e6}
     cost = run_study(generated(folder, 15_000, 100, validation={"splits": 1000}, **one), folder)
     print(f"15,000 x 100, 1,000 splits: the largest job peaks at {cost.megabytes:.0f} MB", flush=True)
