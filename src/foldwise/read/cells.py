@@ -101,7 +101,6 @@ def _assemble(
     body = head[first + has_header :]
     if in_bulk and body and (texts := in_bulk(body[0][0], len(top), top * has_header)):
         cells.lines = body[0][0] + np.arange(len(texts[0]))
-        check_shape(cells.source, len(cells.lines), len(top))
     else:
         records = _records(itertools.chain(body, rows), top, has_header, cells, section)
         if not options.get("every_row") and len(top) > 2:

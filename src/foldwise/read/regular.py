@@ -6,6 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from foldwise.limits import check_shape
+
 BYTES_PER_COLUMN = 32_000  # In each block that Arrow parses. Many small chunks would slow every later step.
 
 
@@ -13,6 +15,8 @@ def regular_columns(
     path: Path, encoding: str, separator: str, last_line: int, first_line: int, width: int, header: list[str]
 ) -> list[pa.ChunkedArray] | None:
     """The cells from that line on, or None if any row needs a closer look."""
+    lines = last_line - first_line + 1
+    check_shape(path, lines, width)
     names = list(map(str, range(width)))
     block = max(1 << 20, BYTES_PER_COLUMN * len(names))
     try:
@@ -28,7 +32,7 @@ def regular_columns(
     except ValueError:  # Rows of other widths, or a separator that Arrow does not take.
         return None
     columns = table.columns
-    one_line_each = table.num_rows == last_line - first_line + 1
+    one_line_each = table.num_rows == lines
     # Empty rows and footnotes have nothing after their first cell.
     if not one_line_each or _has_row([""] * (len(names) - 1), columns[1:]) or (header and _has_row(header, columns)):
         return None

@@ -72,6 +72,7 @@ def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
         warnings=[item for item in summary["warnings"] if item["code"] not in DATA_NOTES],
         data_notes=[item for item in summary["warnings"] if item["code"] in DATA_NOTES],
         profile=profile,
+        splits=_splits_in_words(summary["validation"]),
         chance=chance,
         rates={
             "count": len(rates),
@@ -116,6 +117,18 @@ def _overlaps(scores: pd.DataFrame) -> list[Json]:
         shared = {method: sorted(listed & chosen) for method, chosen in usual.items()}
         overlaps.append({"name": column.removeprefix("listed_in_"), "size": len(listed)} | shared)
     return overlaps
+
+
+def _splits_in_words(validation: Json) -> str:
+    count, method = validation["splits"], validation["method"]
+    if method == "kfold":
+        words = f"{count} stratified folds" + f", repeated {validation['repeats']} times" * (validation["repeats"] > 1)
+    elif method == "shuffle":
+        words = f"{count:,} shuffled and stratified, each holding out {validation['test_size']:.0%}"
+    else:
+        words = f"{count} forward in time, by {validation['time']}"
+    group = " and ".join(filter(None, map(validation.get, ("group", "group_pattern"))))
+    return f"{words}; grouped by {group}" if group else words
 
 
 def _version(name: str) -> str:
