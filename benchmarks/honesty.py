@@ -23,7 +23,7 @@ from foldwise.model.store import load_model
 
 # The default search was chosen on seeds 0 to 13.
 FIRST_SEED = 1000
-DRAWS_PER_TABLE, SHUFFLES = 12, 40
+DRAWS_PER_TABLE, SHUFFLES = 12, 200
 STUDY = {"name": "draw", "data": {"path": "sample.csv", "label": "label"}}
 FIXED = {
     "forest": partial(RandomForestClassifier, 300, min_samples_leaf=4, class_weight="balanced", random_state=0),
@@ -100,7 +100,8 @@ def main() -> None:
             )
         if arguments.part != "draws":
             shuffles = pd.DataFrame(pool.map(partial(one_shuffle, tables), FIRST_SEED + np.arange(SHUFFLES)))
-            print(f"{SHUFFLES} shuffles\n{shuffles.agg(['mean', 'sem', 'sum']).T.round(3).to_string()}")
+            for count in (40, SHUFFLES):
+                print(f"{count} shuffles\n{shuffles.head(count).agg(['mean', 'sem', 'sum']).T.round(3).to_string()}")
 
 
 if __name__ == "__main__":
