@@ -26,16 +26,7 @@ def run(words: list[str], *, slurm: bool = False) -> NoReturn:
 
 
 def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
-    studies, words = [], list(map(_nested, words))
-    if words and not words[0].startswith("-") and words[0] not in TARGETS:
-        studies.append(find_study(words.pop(0)))
-        # Snakemake would keep only the last --configfile.
-        while words and (_is_study(words[0]) or words[0] in CONFIGFILE):
-            studies += [] if (word := words.pop(0)) in CONFIGFILE else [find_study(word)]
-    misplaced = [word for option, word in zip(["", *words], words) if _is_study(word) and "profile" not in option]
-    if misplaced and (studies or not set(CONFIGFILE) & set(words)):
-        order = " ".join(map(str, [*studies, misplaced[0]]))
-        raise Problem(f"Give study files before any option or target: foldwise run {order} ...")
+    studies, words = _take_studies(list(map(_nested, words)))
     study = ["--configfile", *map(str, studies)] if studies else []
     where = ["--cores", "all"]
     if slurm:
@@ -49,6 +40,23 @@ def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
         where = ["--profile", str(WORKFLOW / "profiles" / "slurm")]
     # The user's words come last, so that their options win.
     return [sys.executable, "-P", "-m", "snakemake", *study, *where, "--snakefile", str(WORKFLOW / "Snakefile"), *words]
+
+
+def _take_studies(words: list[str]) -> tuple[list[Path], list[str]]:
+    """The study files that lead the command, and the other words. Snakemake would keep only the last --configfile."""
+    studies = []
+    if words and not words[0].startswith("-") and words[0] not in TARGETS:
+        studies.append(find_study(words.pop(0)))
+        while words and (_is_study(words[0]) or words[0] in CONFIGFILE):
+            word = words.pop(0)
+            if word not in CONFIGFILE:
+                studies.append(find_study(word))
+    left_to_snakemake = not studies and any(word in CONFIGFILE for word in words)
+    misplaced = [word for option, word in zip(["", *words], words) if _is_study(word) and "profile" not in option]
+    if misplaced and not left_to_snakemake:
+        order = " ".join(map(str, [*studies, misplaced[0]]))
+        raise Problem(f"Give study files before any option or target: foldwise run {order} ...")
+    return studies, words
 
 
 def _is_study(word: str) -> bool:

@@ -15,7 +15,7 @@ from foldwise.messages import Json, Problem, find_column, listing, study_line
 from foldwise.table import ID, LABEL, Table
 
 SCREENED_ROWS = 10_000
-LEAST_GROUPS = 8  # A category with fewer levels is unlikely to name groups of rows.
+FEW_LEVELS = 8  # A category with no more than these is unlikely to name groups of rows.
 
 
 def write_features(table: Table, graph: Path | None, settings: Json, path: Path) -> None:
@@ -101,7 +101,7 @@ def _check_for_leaks(table: Table, columns: Json, values: Json, labels: np.ndarr
         finding = find_leak(values[name][sample], column, labels[sample], len(columns))
         if finding and len(sample) < len(labels):
             finding = find_leak(values[name], column, labels, len(columns))
-        if finding and len(column.get("levels", [])) > LEAST_GROUPS:
+        if finding and len(column.get("levels", [])) > FEW_LEVELS:
             line = study_line("validation.group", name)
             finding.how += f" (if new rows will have other values of it, as with vendors, add {line})"
         if finding and finding.certain and name not in kept:

@@ -6,11 +6,12 @@ import pandas as pd
 from foldwise.clean.sum_row import sum_rows
 from foldwise.features.columns import UNSEEN, as_numbers
 from foldwise.messages import Json
+from foldwise.reconcile.totals import unrepaired
 from foldwise.table import LINE, Table
 
 
 def note_mismatches(table: Table, mismatches: pd.DataFrame) -> None:
-    for total, rows in mismatches[~mismatches["applied"].astype(bool)].groupby("total"):
+    for total, rows in unrepaired(mismatches).groupby("total"):
         table.record("note", "is not the sum of its parts", rows.index, column=total)
 
 

@@ -18,7 +18,7 @@ def regular_columns(
     lines = last_line - first_line + 1
     check_shape(path, lines, width)
     names = list(map(str, range(width)))
-    block = max(1 << 20, BYTES_PER_COLUMN * len(names))
+    block = max(1 << 20, BYTES_PER_COLUMN * width)
     try:
         with pa.OSFile(str(path)) as stream:
             table = pyarrow.csv.read_csv(
@@ -34,7 +34,7 @@ def regular_columns(
     columns = table.columns
     one_line_each = table.num_rows == lines
     # Empty rows and footnotes have nothing after their first cell.
-    if not one_line_each or _has_row([""] * (len(names) - 1), columns[1:]) or (header and _has_row(header, columns)):
+    if not one_line_each or _has_row([""] * (width - 1), columns[1:]) or (header and _has_row(header, columns)):
         return None
     # After a space, Arrow does not take a quote for one.
     indented = (column.filter(pc.starts_with(column, " ")) for column in columns)

@@ -28,11 +28,17 @@ def workbook_rows(path: Path, options: Json, cues: set[str], section: str) -> tu
         raise Problem(f"{path} cannot be opened as a workbook ({error}). Save it again, with no password.") from None
     check_shape(path, sheet.height, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
-    # A cell merged down a column is stored in its top row alone.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges if knows_merges else []:
-        for cells in rows[top + 1 : bottom + 1] if left == right < len(rows[0] if rows else []) else []:
-            cells[left] = rows[top][left]
+    if knows_merges and rows:
+        _fill_merged(rows, sheet.merged_cell_ranges)
     return ((line, list(map(cell_text, cells))) for line, cells in enumerate(rows, 1)), name
+
+
+def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cell merged down a column is stored in its top row alone."""
+    for (top, left), (bottom, right) in ranges:
+        if left == right < len(rows[0]):
+            for cells in rows[top + 1 : bottom + 1]:
+                cells[left] = rows[top][left]
 
 
 def cell_text(cell: object) -> str:

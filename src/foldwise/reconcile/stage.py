@@ -3,7 +3,7 @@
 import pandas as pd
 
 from foldwise.messages import Json, listing, match_name, study_line
-from foldwise.reconcile.totals import reconcile, rule_columns, settle_rules
+from foldwise.reconcile.totals import reconcile, rule_columns, settle_rules, unrepaired
 from foldwise.table import ID, Table
 
 
@@ -11,11 +11,11 @@ def reconcile_table(table: Table, settings: Json) -> pd.DataFrame:
     """Reconcile, and only then drop sparse columns: they may be parts of a total. Returns the mismatches."""
     rules = table.about["rules"] = settle_rules(table, settings["totals"], settings["reconcile"])
     mismatches = reconcile(table, rules)
-    unrepaired = mismatches[~mismatches["applied"].astype(bool)]
-    if len(unrepaired):
-        counts = unrepaired["total"].value_counts()
+    remaining = unrepaired(mismatches)
+    if len(remaining):
+        counts = remaining["total"].value_counts()
         message = f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
-        if unrepaired["repair"].notna().any():
+        if remaining["repair"].notna().any():
             message += f" To make the repairs proposed, add {study_line('reconcile.slips', 'apply')}."
         table.warn("mismatches", f"{message} See mismatches.csv.", counts.index)
 

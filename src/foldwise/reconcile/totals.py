@@ -74,6 +74,10 @@ def reconcile(table: Table, rules: Json) -> pd.DataFrame:
     return pd.concat(found).sort_index(kind="stable")[MISMATCH_COLUMNS]
 
 
+def unrepaired(mismatches: pd.DataFrame) -> pd.DataFrame:
+    return mismatches[~mismatches["applied"].astype(bool)]
+
+
 def rule_columns(rules: Json) -> list[str]:
     in_sums = [name for total, parts in rules["totals"].items() for name in (*parts, total)]
     return list(dict.fromkeys([*rules["order"], *in_sums]))

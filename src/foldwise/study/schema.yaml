@@ -54,7 +54,7 @@ properties:
     properties:
       drop_rows: {type: array, items: {type: string}, default: [], description: Ids of rows to drop.}
       max_missing: {type: number, minimum: 0, maximum: 1, default: 0.75, description: "Columns emptier than this are dropped, after reconciling."}
-      sum_row: {enum: [drop, keep], default: drop, description: What to do with totals and subtotals among the rows.}
+      sum_row: {enum: [drop, keep], default: drop, description: "What to do with totals, subtotals and averages among the rows."}
       corrections:
         type: object
         default: {}

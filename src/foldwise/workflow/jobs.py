@@ -23,25 +23,21 @@ class Jobs:
         self._read = cache(lambda modified: read_json(self.folders.resolved))
 
     @property
-    def facts(self) -> Json:
-        self._await_checkpoint()
-        return self.sizes
-
-    @property
     def sizes(self) -> Json:
-        """The facts as last noted. Snakemake cannot make resources, priorities or groups wait for a checkpoint."""
+        """As last noted. Snakemake cannot make resources, priorities or groups wait for a checkpoint."""
         path = self.folders.resolved
         return self._read(path.stat().st_mtime_ns) if path.exists() else {"rows": 0, "columns": 0, "splits": 1}
 
-    def runnable(self, rows: int | None = None) -> dict[str, Json]:
-        planned = configurations(self.plan.study, self.facts["rows"] if rows is None else rows)
-        return {name: body for name, body in planned.items() if not reason_to_skip(body)}
+    def runnable(self) -> dict[str, Json]:
+        self._await_checkpoint()
+        return self._planned()
 
     def evaluations(self, wildcards: Any) -> list[Path]:
         return [path for name in self.runnable() for path in self.folders.evaluation(name)]
 
     def with_contacts(self) -> list[str]:
-        contacts = self.facts["contacts"]
+        self._await_checkpoint()
+        contacts = self.sizes["contacts"]
         lists = {name: body["select"]["from"] or contacts for name, body in self.runnable().items()}
         return [name for name, columns in lists.items() if any(match_name(column, contacts) for column in columns)]
 
@@ -62,8 +58,9 @@ class Jobs:
 
     def parts(self, wildcards: Any) -> list[Path]:
         """For a long configuration, the files of the jobs that share its splits; otherwise none."""
+        self._await_checkpoint()
         name = wildcards.configuration
-        count = min(self.facts["splits"], self._jobs_for(self._seconds(name)))
+        count = min(self._jobs_for(self._seconds(name)), self.sizes["splits"])
         if count == 1 or self.plan.configurations[name].get("tuning") == "once":
             return []
         stems = [self.folders.work / "parts" / name / f"{part}of{count}" for part in range(count)]
@@ -86,7 +83,7 @@ class Jobs:
             return self._seconds(name) / parts
         if "parts" in wildcards.keys():  # noqa: SIM118
             return self._permutation_seconds() / parts
-        return 10 * max(self._seconds_per_split(), default=0)
+        return 10 * max(map(self._seconds_per_split, self._planned()), default=0)
 
     def priority(self, wildcards: Any) -> int:
         """The longest jobs start first."""
@@ -103,15 +100,19 @@ class Jobs:
     def megabytes(self, wildcards: Any, attempt: int) -> int:
         return attempt * (600 + self.sizes["rows"] * (50 * self.sizes["columns"] + 2000) // 10**6)
 
-    def _seconds(self, name: str) -> float:
-        sizes = self.sizes
-        return sizes["splits"] * seconds_per_split(self.plan.configurations[name], sizes["rows"], sizes["columns"])
+    def _planned(self) -> dict[str, Json]:
+        planned = configurations(self.plan.study, self.sizes["rows"])
+        return {name: body for name, body in planned.items() if not reason_to_skip(body)}
 
-    def _seconds_per_split(self) -> list[float]:
-        return [self._seconds(name) / self.sizes["splits"] for name in self.runnable(self.sizes["rows"])]
+    def _seconds_per_split(self, name: str) -> float:
+        sizes = self.sizes
+        return seconds_per_split(self.plan.configurations[name], sizes["rows"], sizes["columns"])
+
+    def _seconds(self, name: str) -> float:
+        return self.sizes["splits"] * self._seconds_per_split(name)
 
     def _permutation_seconds(self) -> float:
-        return 5 * sum(self._seconds_per_split()) * self.plan.study["chance"]["permutations"]
+        return 5 * sum(map(self._seconds_per_split, self._planned())) * self.plan.study["chance"]["permutations"]
 
     def _jobs_for(self, seconds: float) -> int:
         return min(MOST_PARTS, math.ceil(seconds / self.plan.study["job_seconds"]))

@@ -9,7 +9,8 @@ from foldwise.messages import Json, Problem
 from foldwise.study.configurations import study_selections
 
 READING = ("sheet", "header", "separator", "encoding")
-SEARCH = ("selection", "scaling", "pca_components", "classifiers", "search", "tuning", "tuning_metric", "threshold")
+SEARCH = ("selection", "scaling", "pca_components", "classifiers", "search", "impute")
+TUNING = ("tuning", "tuned", "tuning_metric", "threshold")
 SIMULATED = "The data is simulated: no row is a real person."
 
 
@@ -25,7 +26,7 @@ def rule_settings(study: Json, folders: Folders) -> dict[str, Json]:
     selections = study_selections(study)
     data_checksum = checksum(data)
     reading = _only(data, "path", "label", "id", "types", "decimal", "day_first", "sort_by_id", "download", *READING)
-    search = _only(study, *SEARCH, "tuned", "impute")
+    search = _only(study, *SEARCH, *TUNING)
     return {
         "simulate": study.get("simulate", {}),
         "read": reading | {"checksum": data_checksum},
