@@ -13,6 +13,15 @@ CONTENT = b"a,b\n1,2\n"
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if self.server.asked.count(self.path) <= self.server.refusals.get(self.path, 0):
+            self.send_response(429)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+        else:
+            super().do_GET()
+
     def copyfile(self, source, target):
         target.write(source.read(3 if "cut" in self.path else -1))
 
@@ -24,6 +33,7 @@ def server(tmp_path):
         (tmp_path / "site" / name).write_bytes(CONTENT)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        server.asked, server.refusals = [], {}
         server.download = {
             "url": f"http://127.0.0.1:{server.server_port}",
             "sha256": hashlib.sha256(CONTENT).hexdigest(),
@@ -59,3 +69,20 @@ def test_a_folder_appears_only_when_it_is_whole(tmp_path, server):
     assert not (tmp_path / "lists").exists()
     fetch_folder(tmp_path / "lists", ["from_a@b.txt", "absent.txt", "../t.csv"], download, None)
     assert [path.name for path in (tmp_path / "lists").iterdir()] == ["from_a@b.txt"]
+
+
+def test_a_busy_server_is_asked_again_and_what_has_arrived_is_kept(tmp_path, server):
+    (tmp_path / "site/lists/b.txt").write_bytes(CONTENT)
+    download = server.download | {"sha256": folder_checksum((tmp_path / "site/lists").iterdir())}
+    server.refusals["/lists/b.txt"] = 7
+    with pytest.raises(Problem, match="busy: run again"):
+        fetch_folder(tmp_path / "lists", ["from_a@b.txt", "b.txt"], download, None)
+    assert len(fetch_folder(tmp_path / "lists", ["from_a@b.txt", "b.txt"], download, None)) == 2
+    assert server.asked.count("/lists/from_a@b.txt") == 1
+
+
+def test_a_folder_that_also_holds_other_peoples_files_is_whole(tmp_path, server):
+    folder = tmp_path / "site/lists"
+    download = server.download | {"sha256": folder_checksum(folder.iterdir())}
+    (folder / "from_other.txt").write_bytes(CONTENT)
+    assert fetch_folder(folder, ["from_a@b.txt"], download, None) == [folder / "from_a@b.txt"]

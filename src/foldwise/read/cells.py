@@ -1,34 +1,37 @@
 """Any supported file as named columns of cells, before types are settled."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from foldwise.limits import check_limit, check_shape
-from foldwise.messages import Json, Problem, listing, loose, study_line, warning
-from foldwise.read.delimited import Row, text_rows
-from foldwise.read.header import column_names, locate_table
-from foldwise.read.numbers import MISSING
+from foldwise.messages import Json, Problem, listing, loose, warning
+from foldwise.read.arff import is_arff, read_arff
+from foldwise.read.body import first_rows, take_body
+from foldwise.read.declared import Declared
+from foldwise.read.delimited import delimited_grid, find_separator, open_text, text_head
+from foldwise.read.formats import binary_format
+from foldwise.read.frames import plain_columns
+from foldwise.read.grid import Grid, Row
+from foldwise.read.header import column_names, find_header
+from foldwise.read.parquet import read_parquet
 from foldwise.read.pickles import read_pickle
-from foldwise.read.workbook import cell_text, workbook_rows
+from foldwise.read.statistical import read_statistical
+from foldwise.read.tidy import Tidy, tidy_column
+from foldwise.read.webpage import is_markup, webpage_grid
+from foldwise.read.workbook import cell_address, workbook_grid
 
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FOR_FILES = "For a file, use `foldwise init` to fit and `score_file` to score."
-CELLS_PER_BLOCK = 200_000
-LONGEST_MISSING = max(len(mark.encode()) for mark in MISSING)
+Literals = Mapping[str, Collection[str]]
 
 
 @dataclass
 class Cells:
-    """Columns hold trimmed text, or numbers where the format has them. Missing cells are NA."""
+    """Columns hold trimmed text, or floats where they are plain numbers. Missing cells are NA."""
 
     source: str
     frame: pd.DataFrame
@@ -36,137 +39,124 @@ class Cells:
     layout: Json = field(default_factory=dict)
     warnings: list[Json] = field(default_factory=list)
     skipped: list[Row] = field(default_factory=list)
+    has_points: bool = False  # Some column of floats was written with decimal points.
+    errors: dict[str, dict[int, str]] = field(default_factory=dict)  # A spreadsheet's errors, by column and row.
+    declared: dict[str, Declared] = field(default_factory=dict)
+    positions: dict[str, int] = field(default_factory=dict)  # Of each column in its sheet, from 0.
+
+    def place(self, name: str, row: int) -> str:
+        """Where a cell is, as its owner would look for it: 'in C3', or 'on line 3'."""
+        if name in self.positions:
+            return f"in {cell_address(self.lines[row], self.positions[name])}"
+        return f"on line {self.lines[row]}"
 
 
-def read_cells(path: Path, options: Json, expected: Iterable[str], section: str = "data") -> Cells:
-    """`expected` are names that the header is likely to hold."""
+def read_cells(
+    path: Path, options: Json, expected: Iterable[str], section: str = "data", literals: Literals | None = None
+) -> Cells:
+    """The cells of the table in a file.
+
+    `expected` are names that its header is likely to hold, and `section` is the part of the study that describes it.
+    The columns named in `literals` stay text, and the cells listed for each are never taken for missing.
+    """
     if not path.is_file():
         raise Problem(f"{path}: no such file. Check the path; a relative one starts at {Path.cwd()}.")
     check_limit(path, "bytes", path.stat().st_size)
-    cues = set(map(loose, expected))
-    with path.open("rb") as stream:
-        start = stream.read(4)
-    if start == b"PAR1":
-        return frame_cells(_read_parquet(path), str(path))
-    if path.suffix.lower() in (".pkl", ".pickle"):
-        return frame_cells(read_pickle(path, options.get("id", "id")), str(path))
-    if start in WORKBOOK_STARTS:
-        rows, sheet = workbook_rows(path, options, cues, section)
-        layout, in_bulk = {"sheet": sheet}, None
-    else:
-        rows, separator, in_bulk = text_rows(path, options, cues, section)
-        layout = {"separator": separator}
-    return _assemble(rows, in_bulk, Cells(str(path), pd.DataFrame(), np.empty(0), layout), options, cues, section)
+    source, cues, literals = str(path), set(map(loose, expected)), literals or {}
+    form = binary_format(path)
+    if form == "parquet":
+        return frame_cells(read_parquet(path), source, literals)
+    if form == "pickle":
+        return frame_cells(read_pickle(path, options.get("id", "id")), source, literals)
+    if form == "workbook":
+        grid, sheet = workbook_grid(path, options.get("sheet"), cues, section)
+        return _grid_cells(grid, source, {"sheet": sheet}, options, cues, section, literals)
+    encoding = options["encoding"]
+    if form:
+        frame, declared = read_statistical(path, form, encoding, section)
+        return frame_cells(frame, source, literals, declared)
+    head = text_head(path, encoding, section)
+    if not head.strip():
+        raise _empty(source)
+    if is_arff(head):
+        with open_text(path, encoding, section) as stream:
+            frame, declared = read_arff(stream, source)
+        cells = frame_cells(frame, source, literals, declared)
+        cells.lines = frame.index.to_numpy()
+        return cells
+    if is_markup(head):
+        with open_text(path, encoding, section) as stream:
+            return _grid_cells(webpage_grid(stream.read(), cues, source), source, {}, options, cues, section, literals)
+    separator = options.get("separator") or find_separator(head, cues)
+    grid = delimited_grid(path, head, separator, encoding, section)
+    return _grid_cells(grid, source, {"separator": separator}, options, cues, section, literals)
 
 
-def frame_cells(frame: pd.DataFrame, source: str) -> Cells:
+def frame_cells(
+    frame: pd.DataFrame, source: str, literals: Literals | None = None, declared: Mapping[str, Declared] | None = None
+) -> Cells:
+    """The cells of a DataFrame. `literals` is as for `read_cells`; `declared` is what its file said of its columns."""
     if not isinstance(frame, pd.DataFrame):
         raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. {FOR_FILES}")
-    if any(frame.index.names):
-        frame = frame.reset_index()
     check_shape(source, *frame.shape)
-    columns = {}
-    for name, (_, values) in zip(column_names(list(map(str, frame.columns))), frame.items()):
-        values = values.reset_index(drop=True)
-        if pd.api.types.is_integer_dtype(values) and not (values.abs() > 2**53).any():
-            values = values.astype(float)
-        if pd.api.types.is_float_dtype(values):
-            columns[name] = values.astype(float)
-        else:
-            text = values.map(cell_text, na_action="ignore") if values.dtype == object else values
-            columns[name] = _tidy(pa.array(text.astype("str")))
-    return Cells(source, pd.DataFrame(columns), np.arange(1, len(frame) + 1))
-
-
-def _read_parquet(path: Path) -> pd.DataFrame:
-    try:
-        file = pq.ParquetFile(path)
-        check_shape(path, file.metadata.num_rows, file.metadata.num_columns)
-        return file.read().to_pandas()
-    except (pa.ArrowException, OSError) as error:
-        raise Problem(f"{path} is not a whole Parquet file ({error}). Export it again.") from None
-
-
-def _assemble(
-    rows: Iterator[Row], in_bulk: Callable | None, cells: Cells, options: Json, cues: set[str], section: str
-) -> Cells:
-    rows = (row for row in rows if any(map(str.strip, row[1])))
-    head = list(itertools.islice(rows, 200))
-    if not head:
-        raise Problem(f"{cells.source} is empty. Give a file with a header and rows.")
-    first, has_header = locate_table(head, cues, options.get("header"))
-    top = head[first][1]
-    cells.layout["header"] = head[first][0] if has_header else False
-    cells.skipped = head[:first]
-    body = head[first + has_header :]
-    if in_bulk and body and (texts := in_bulk(body[0][0], len(top), top * has_header)):
-        cells.lines = body[0][0] + np.arange(len(texts[0]))
-    else:
-        records = _records(itertools.chain(body, rows), top, has_header, cells, section)
-        if not options.get("every_row") and len(top) > 2:
-            records = _without_footnotes(records, cells)
-        texts = _columns_of(records, len(top), cells)
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        columns = list(pool.map(_tidy, texts))
-    used = [i for i, values in enumerate(columns) if (has_header and top[i].strip()) or values.notna().any()]
-    names = column_names([top[i] if has_header else "" for i in range(used[0] if used else 0, len(top))])
-    cells.frame = pd.DataFrame({names[i - used[0]]: columns[i] for i in used})
+    headings, columns = plain_columns(frame)
+    by_loose = {loose(name): values for name, values in (literals or {}).items()}
+    tidied, stated = {}, {}
+    for heading, name, column in zip(headings, column_names(headings), columns):
+        literal = by_loose.get(loose(name))
+        if declared and heading in declared:
+            stated[name] = declared[heading]
+            literal = {*(literal or ()), *stated[name].levels.values()}
+        tidied[name] = Tidy(column) if isinstance(column, np.ndarray) else tidy_column(column, literal)
+    cells = _cells(source, tidied, np.arange(1, len(frame) + 1))
+    cells.declared = stated
     return cells
 
 
-def _columns_of(records: Iterator[Row], width: int, cells: Cells) -> list[pa.ChunkedArray]:
-    lines, blocks = [], []
-    while block := list(itertools.islice(records, max(1, CELLS_PER_BLOCK // width))):
-        lines += [line for line, _ in block]
-        check_shape(cells.source, len(lines), width)
-        flat = pa.array([row for _, row in block], pa.list_(pa.large_string())).flatten()
-        blocks.append([flat.take(np.arange(i, len(flat), width)) for i in range(width)])
-    if not lines:
-        raise Problem(f"{cells.source} has a header but no rows. Export it again with its rows.")
-    cells.lines = np.array(lines)
-    return [pa.chunked_array(parts) for parts in zip(*blocks)]
-
-
-def _records(rows: Iterator[Row], top: list[str], has_header: bool, cells: Cells, section: str) -> Iterator[Row]:
-    """Rows at the table's width, without repeated headers."""
-    width = len(top)
-    short = []
-    for line, row in rows:
-        if has_header and row == top:
-            cells.skipped.append((line, row))
-            continue
-        if len(row) != width:
-            if any(map(str.strip, row[width:])):
-                raise Problem(
-                    f"{cells.source}, line {line} has {len(row)} cells, but the table has {width} columns. "
-                    "Put quotes around a cell that holds the separator, or give the header's line, as in "
-                    f"{study_line(f'{section}.header', 1)}."
-                )
-            if len(row) < width and any(row[1:]):
-                short.append(line)
-            row = row[:width] + [""] * (width - len(row))
-        yield line, row
-    if short:
-        message = f"Lines {listing(short)} of {cells.source} end early. Their last cells count as missing."
+def _grid_cells(
+    grid: Grid, source: str, layout: Json, options: Json, cues: set[str], section: str, literals: Literals
+) -> Cells:
+    head = first_rows(grid)
+    if not head:
+        raise _empty(source)
+    header = find_header(head, cues, options.get("header"))
+    body = take_body(grid, header, source, section, every_row=bool(options.get("every_row")))
+    used = [i for i, name in enumerate(header.names) if name.strip() or _holds_something(body.columns[i])]
+    names = column_names(header.names[used[0] if used else 0 :])
+    positions = {names[i - used[0]]: i for i in used}
+    by_loose = {loose(name): values for name, values in literals.items()}
+    tidied = {}
+    for name, position in positions.items():
+        tidied[name] = tidy_column(body.columns[position], by_loose.get(loose(name)))
+        body.columns[position] = None  # Frees the text of a column that has become floats.
+    cells = _cells(source, tidied, body.lines)
+    cells.layout = layout | {"header": header.line or False}
+    cells.skipped = header.skipped + body.skipped
+    if "sheet" in layout:
+        cells.positions = positions
+    if header.line and used and not header.names[used[0]].strip() and any(header.names):
+        cells.declared[names[0]] = Declared("row names")
+    if body.short_lines:
+        message = f"Lines {listing(body.short_lines)} of {source} end early. Their last cells count as missing."
         cells.warnings.append(warning("short_rows", message))
+    if header.has_row_names and layout.get("separator") == ",":
+        message = (
+            f"Each row of {source} has one cell more than the header, so its first is taken for the row's name, as R "
+            "writes it. If a cell holds a comma instead, put quotes around it."
+        )
+        cells.warnings.append(warning("row_names", message))
+    return cells
 
 
-def _without_footnotes(rows: Iterator[Row], cells: Cells) -> Iterator[Row]:
-    notes: list[Row] = []
-    for line, row in rows:
-        if not any(itertools.islice(row, 1, None)) and " " in row[0].strip():
-            notes.append((line, row))
-            continue
-        if notes:
-            yield from notes
-            notes = []
-        yield line, row
-    cells.skipped += notes
+def _cells(source: str, columns: dict[str, Tidy], lines: np.ndarray) -> Cells:
+    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    errors = {name: column.errors for name, column in columns.items() if column.errors}
+    return Cells(source, frame, lines, has_points=any(column.has_points for column in columns.values()), errors=errors)
 
 
-def _tidy(text: pa.Array | pa.ChunkedArray) -> pd.Series:
-    text = pc.utf8_trim_whitespace(text)
-    short = pc.unique(text.filter(pc.less_equal(pc.binary_length(text), LONGEST_MISSING)))
-    if len(marks := short.filter(pc.is_in(pc.ascii_lower(short), pa.array(sorted(MISSING), text.type)))):
-        text = pc.if_else(pc.is_in(text, marks), pa.scalar(None, text.type), text)
-    return pd.Series(text, dtype="str")
+def _holds_something(text: pa.ChunkedArray) -> bool:
+    return not pd.isna(tidy_column(text, None).values).all()
+
+
+def _empty(source: str) -> Problem:
+    return Problem(f"{source} is empty. Give a file with a header and rows.")

@@ -1,52 +1,119 @@
-"""Dates as people write them."""
+"""Dates as people and their programs write them."""
 
+import datetime
+import re
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from foldwise.read.names import name_says_birth, name_says_date
+
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+MONTH = (
+    r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
+YEAR = r"(\d{4}|\d{2})\b"
 YEAR_FIRST = r"^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
-YEAR_LAST = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})\b"
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-MONTH_NAME = rf"(?i)^(?:\d{{1,2}}[ .-]+{MONTH}[ ,-]+\d{{2,4}}|{MONTH} \d{{1,2}},? \d{{4}})"
+YEAR_LAST = rf"^(\d{{1,2}})[-/.](\d{{1,2}})[-/.]{YEAR}"
+# Each spelling, and how to rewrite it as year-month-day. Any time of day stays after it.
+SPELLINGS = {
+    YEAR_FIRST: r"\1-\2-\3",
+    rf"(?i)^{WEEKDAY}{DAY}[ ./-]*{MONTH}[ ,/-]*{YEAR}:?": r"\3-\2-\1 ",  # 5 March 2021, and SAS's 05MAR2021.
+    rf"(?i)^{WEEKDAY}{MONTH}[ -]{DAY},?[ -]{YEAR},?": r"\3-\1-\2",
+    rf"(?i)^(\d{{4}})[ -]{MONTH}[ -](\d{{1,2}})": r"\1-\2-\3",
+    rf"(?i)^{MONTH}[ '/-]?{YEAR}$": r"\2-\1-1",  # Jan-24, as Excel shows a month.
+    r"^((?:19|20)\d\d)[-/mM](0[1-9]|1[0-2])$": r"\1-\2-1",
+    r"^(0?[1-9]|1[0-2])/((?:19|20)\d\d)$": r"\2-\1-1",
+}
+ANY_DATE = "(?i)" + "|".join(pattern.removeprefix("(?i)") for pattern in (*SPELLINGS, YEAR_LAST))
 SERIAL = r"[1-7]\d{4}(\.\d+)?"  # How a spreadsheet shows a date that has lost its format.
-ANY_DATE = (YEAR_FIRST, YEAR_LAST, MONTH_NAME)
+COMPACT = r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
+SHORT_YEAR = r"^(\d\d)-"
+YEARS_AHEAD = 10  # The earliest of a column's dates is no further in the future than this.
 
 
 @dataclass
 class Dates:
+    """A column of dates, before the order of day and month is settled."""
+
+    name: str
     cells: pd.Series
     day_first: bool | None  # What the column itself shows.
     ambiguous: str | None  # A cell that depends on it.
+    is_dotted: bool = False  # 01.02.2024 has the day first, unless something says otherwise.
 
-    def values(self, day_first: bool | None) -> pd.Series:
-        order = r"\3-\2-\1" if day_first else r"\3-\1-\2"
-        text = self.cells.where(_is_date(self.cells)).str.replace(YEAR_FIRST, r"\1-\2-\3", regex=True)
-        text = text.str.replace(YEAR_LAST, order, regex=True)
-        # Two-digit years turn at 69, as in strptime.
-        text = text.str.replace(r"^(69|[7-9]\d)(-\d+-\d)", r"19\1\2", regex=True)
-        text = text.str.replace(r"^(\d\d)(-\d+-\d)", r"20\1\2", regex=True)
+    def values(self, day_first: bool | None, last_year: int | None = None) -> tuple[pd.Series, int | None]:
+        """The dates, and the last year that two digits can mean: `last_year`, or else what the column suggests."""
+        codes, distinct = pd.factorize(self.cells)
+        cells = pd.Series(distinct, dtype="str")
+        text = cells.where(cells.str.match(ANY_DATE) | cells.str.match(COMPACT))
+        text = text.str.replace(YEAR_LAST, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
+        for pattern, ordered in (SPELLINGS | {COMPACT: r"\1-\2-\3"}).items():
+            text = text.str.replace(pattern, ordered, regex=True)
+        if text.str.match(r"\d+-[A-Za-z]").any():
+            for number, month in enumerate(MONTHS, 1):
+                text = text.str.replace(rf"(?i)^(\d+)-{month}[a-z]*-", rf"\1-{number}-", regex=True)
+        text = text.str.strip()
+        if (is_short := text.str.match(SHORT_YEAR)).any():
+            years = text[is_short].str[:2].astype(int)
+            last_year = last_year or _last_year(years.to_numpy(), self.name)
+            text[is_short] = (last_year - (last_year - years) % 100).astype("str") + text[is_short].str[2:]
         dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-        rest = text.notna() & dates.isna()
-        dates[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=True)
-        serials = self.cells[self.cells.str.fullmatch(SERIAL)].astype(float)
-        dates[serials.index] = pd.to_datetime(serials, unit="D", origin="1899-12-30", utc=True).dt.round("s")
-        return dates.dt.tz_localize(None)
+        if (rest := text.notna() & dates.isna()).any():
+            dates[rest] = pd.to_datetime(text[rest], format="mixed", errors="coerce", utc=True)
+        if len(serials := cells[cells.str.fullmatch(SERIAL)].astype(float)):
+            dates[serials.index] = pd.to_datetime(serials, unit="D", origin="1899-12-30", utc=True).dt.round("s")
+        return dates.dt.tz_localize(None).reindex(codes).set_axis(self.cells.index), last_year
 
 
-def parse_dates(cells: pd.Series, *, forced: bool = False) -> Dates | None:
-    if not forced and not _is_date(cells.dropna().head(1000)).mean() >= 0.8:
-        return None
+def looks_like_date(cell: str) -> bool:
+    """Whether one cell is spelt like a date."""
+    return bool(re.match(ANY_DATE, cell))
+
+
+def numbers_are_dates(name: str, values: np.ndarray) -> bool:
+    """Whether a column named like a date holds a spreadsheet's serial numbers, or 20240105."""
+    if not name_says_date(name) or np.isnan(values).all():
+        return False
+    values = values[~np.isnan(values)]
+    is_compact = (values > 19_000_000) & (values < 21_000_000) & (values % 100 <= 31) & (values // 100 % 100 <= 12)
+    # From 1927 to 2064. SAS and Stata count from 1960, so that their recent days pass for dates 60 years earlier.
+    is_serial = (values >= 10_000) & (values < 60_000)
+    is_recent = np.median(values) > 25_569 or name_says_birth(name)
+    return bool(is_compact.mean() >= 0.95 or (is_serial.mean() >= 0.95 and is_recent))
+
+
+def parse_dates(name: str, cells: pd.Series, *, forced: bool = False) -> Dates | None:
+    """A column of text as dates. None if most cells are not spelt like one, unless `forced`."""
+    if not forced:
+        sample = cells.dropna().head(1000)
+        is_date = sample.str.match(ANY_DATE)
+        if is_date.any():  # A spreadsheet may have taken the format from some.
+            is_date |= sample.str.fullmatch(SERIAL) & name_says_date(name)
+        if not is_date.mean() >= 0.8:
+            return None
     year_last = cells[cells.str.match(YEAR_LAST)].drop_duplicates()
     if year_last.empty:
-        return Dates(cells, None, None)
+        return Dates(name, cells, None, None)
     parts = year_last.str.extract(YEAR_LAST).astype(int)
     day_first = None
     if (parts[0] > 12).any() or (parts[1] > 12).any():
         day_first = bool((parts[0] > 12).sum() >= (parts[1] > 12).sum())
-    elif year_last.str.match(r"\d+\.").all():
-        day_first = True
-    return Dates(cells, day_first, next(iter(year_last[parts[0] != parts[1]]), None))
+    ambiguous = next(iter(year_last[parts[0] != parts[1]]), None)
+    return Dates(name, cells, day_first, ambiguous, bool(year_last.str.match(r"\d+\.").all()))
 
 
-def _is_date(cells: pd.Series) -> pd.Series:
-    return pd.concat([cells.str.match(pattern) for pattern in ANY_DATE], axis=1).any(axis=1)
+def _last_year(years: np.ndarray, name: str) -> int:
+    """Nobody is born in the future. Other years of two digits are read as the shortest run that holds them all."""
+    this_year = datetime.date.today().year
+    if name_says_birth(name):
+        return this_year
+    distinct = np.unique(years)
+    gaps = np.diff(distinct, append=distinct[0] + 100)
+    earliest = distinct[(gaps.argmax() + 1) % len(distinct)]
+    earliest = this_year + YEARS_AHEAD - (this_year + YEARS_AHEAD - earliest) % 100
+    return int(earliest + 99 - gaps.max() // 2)

@@ -1,31 +1,31 @@
-"""Rows of text from delimited files and ARFF."""
+"""The cells of a delimited text file, and its separator."""
 
-import csv
-import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from foldwise.limits import check_shape
-from foldwise.messages import Json, Problem, loose, study_line
-from foldwise.read.regular import regular_columns
+import numpy as np
+import pyarrow as pa
 
-Row = tuple[int, list[str]]  # The line number and the cells.
+from foldwise.limits import check_shape
+from foldwise.messages import Problem, loose, study_line
+from foldwise.read.grid import Grid
+from foldwise.read.tokens import needs_tightening, row_widths, split_cells, tightened
 
 # In order of preference: a comma is also a decimal mark, and a space is in any text.
 SEPARATORS = {"\t": 0.003, ";": 0.002, "|": 0.001, ",": 0.0, " ": -0.3}
-ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|(\S+))""", re.IGNORECASE)
+HEAD_LINES = 200
 HEAD_CHARACTERS = 4_000_000
-
-csv.field_size_limit(HEAD_CHARACTERS)
+BLOCK_CHARACTERS = 1 << 20
 
 
 @contextmanager
 def open_text(path: Path, encoding: str, section: str) -> Iterator[TextIO]:
+    """The file as text, past any byte order mark. `section` is the part of the study that states its encoding."""
     try:
         with path.open(encoding=encoding) as stream:
             if stream.read(1) != "\ufeff":
@@ -38,80 +38,76 @@ def open_text(path: Path, encoding: str, section: str) -> Iterator[TextIO]:
         ) from None
 
 
-def text_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[Iterator[Row], str, Callable | None]:
-    """The file's rows, its separator, and a quicker way to read its body that may work."""
-    opened = partial(open_text, path, options["encoding"], section)
-    with opened() as stream:
-        head = stream.read(HEAD_CHARACTERS).split("\n", 200)[:200]
-        stream.seek(0)
-        lines = last_line = 0
-        for block in iter(partial(stream.read, 1 << 24), ""):
-            lines += block.count("\n")
-            if written := len(block.rstrip("\n")):
-                last_line = lines - (len(block) - written) + 1
-    is_arff = any(line.lower().startswith("@relation") for line in head)
-    separator = "," if is_arff else options.get("separator") or _separator(head, cues)
-    check_shape(path, lines - len(head), _usual_width(list(_parse(head, separator, path, strict=False)))[0])
-
-    def rows() -> Iterator[Row]:
-        with opened() as stream:
-            yield from _arff_rows(stream, path) if is_arff else _parse(stream, separator, path)
-
-    in_bulk = partial(regular_columns, path, options["encoding"], separator, last_line)
-    return rows(), separator, None if is_arff or separator == " " else in_bulk
+def text_head(path: Path, encoding: str, section: str) -> str:
+    """The first lines of a text file, from the first that is not blank."""
+    with open_text(path, encoding, section) as stream:
+        return "\n".join(stream.read(HEAD_CHARACTERS).lstrip("\n").split("\n", HEAD_LINES)[:HEAD_LINES]) + "\n"
 
 
-def _parse(lines: Iterable[str], separator: str, path: object, quote: str = '"', strict: bool = True) -> Iterator[Row]:
-    if separator == " ":
-        lines = (line.strip() + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            # A quote that is never closed swallows the following rows into one cell.
-            if strict and reader.line_num > line and _swallowed_rows(cells, separator):
-                raise csv.Error("a quote opens here and is not closed")
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise Problem(f"{path}, line {line}: {error}. Close or remove the quote.") from None
+def find_separator(head: str, cues: set[str]) -> str:
+    """The separator that gives the first lines an even width, and a header with one of the `cues`."""
+    present = [separator for separator in SEPARATORS if separator in head]
+    if len(present) == 1 and present != [" "]:
+        return present[0]
 
-
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
-    for cell in cells:
-        whole_lines = cell.split("\n")[1:-1]
-        widths = {line.count(separator) for line in whole_lines}
-        if separator != " " and len(widths) == 1 and widths.pop() >= max(2, len(cells) - 1):
-            return True
-    return False
-
-
-def _separator(head: list[str], cues: set[str]) -> str:
     def fit(separator: str) -> tuple[bool, float]:
-        rows = list(_parse(head, separator, "", strict=False))
-        width, share = _usual_width(rows)
-        named = any(len(cells) >= width and cues & set(map(loose, cells)) for _, cells in rows[:40])
-        return (named, share + SEPARATORS[separator]) if width > 1 else (False, -1 - SEPARATORS[separator] ** 2)
+        width, share = _usual_width(head, separator) if separator in present else (1, 1.0)
+        if width <= 1:
+            return False, -1 - SEPARATORS[separator] ** 2
+        lines = (line.split(separator) for line in head.split("\n", 40)[:40])
+        # R leaves the row names out of the header.
+        wide = (cells for cells in lines if len(cells) >= max(2, width - 1))
+        named = any(loose(cell.strip(' "')) in cues for cells in wide for cell in cells)
+        return named, share + SEPARATORS[separator]
 
     return max(SEPARATORS, key=fit)
 
 
-def _usual_width(rows: list[Row]) -> tuple[int, float]:
-    widths = Counter(len(cells) for _, cells in rows if any(cells))
+def delimited_grid(path: Path, head: str, separator: str, encoding: str, section: str) -> Grid:
+    """Every cell of the file, whose first lines are `head`."""
+    line_count, is_loose = 0, False
+    with open_text(path, encoding, section) as stream:
+        while block := stream.read(BLOCK_CHARACTERS) + stream.readline():
+            line_count += block.count("\n")
+            if not block.endswith("\n"):
+                line_count += 1
+            is_loose = is_loose or needs_tightening(block, separator)
+    width = _usual_width(head, separator)[0]
+    check_shape(path, line_count - head.count("\n"), width)
+
+    def as_saved() -> pa.NativeFile:
+        return pa.transcoding_input_stream(pa.OSFile(str(path)), encoding, "utf-8")
+
+    if is_loose:
+        with open_text(path, encoding, section) as stream:
+            content = tightened(stream.read(), separator)
+        grid = split_cells(partial(pa.BufferReader, content), separator, width, line_count, path)
+    elif re.fullmatch("utf[-_]?8", encoding.lower()):
+        grid = split_cells(partial(pa.OSFile, str(path)), separator, width, line_count, path)
+    else:
+        grid = split_cells(as_saved, separator, width, line_count, path)
+    _refuse_open_quotes(grid, line_count, separator, path)
+    return grid
+
+
+def _usual_width(head: str, separator: str) -> tuple[int, float]:
+    """The commonest number of cells in a row, and the share of rows that have it."""
+    widths = Counter(row_widths(tightened(head, separator), separator))
     if not widths:
-        return 0, 0.0
+        return 1, 0.0
     width = max(widths, key=lambda width: (widths[width], width))
     return width, widths[width] / widths.total()
 
 
-def _arff_rows(stream: TextIO, path: Path) -> Iterator[Row]:
-    declarations = list(itertools.takewhile(lambda line: not line.lower().startswith("@data"), stream))
-    matches = (ARFF_ATTRIBUTE.match(line.strip()) for line in declarations)
-    yield len(declarations), [next(filter(None, match.groups())) for match in matches if match]
-    lines = ["\n" if line.startswith("%") else line for line in stream]
-    if any(line.startswith("{") for line in lines[:10]):
-        raise Problem(f"{path} is sparse ARFF, which foldwise does not read. Save it as dense ARFF or CSV.")
-    quote = next((mark[0] for line in lines if (mark := re.search("['\"]", line))), "'")
-    for line, cells in _parse(lines, ",", path, quote):
-        yield len(declarations) + 1 + line, cells
+def _refuse_open_quotes(grid: Grid, line_count: int, separator: str, path: Path) -> None:
+    """A quote that is never closed swallows the following rows into one cell."""
+    starts = np.sort(np.concatenate([grid.lines, [line for line, _ in grid.odd_rows]]))
+    long = starts[np.diff(starts, append=line_count + 1) > 1]
+    for line, cells in sorted(grid.rows_at(np.flatnonzero(np.isin(grid.lines, long))) + grid.odd_rows):
+        for cell in cells:
+            whole_lines = cell.split("\n")[1:-1]
+            widths = {text.count(separator) + 1 for text in whole_lines}
+            # In a narrow table, a few lines of prose can have the table's width by chance.
+            is_telling = len(whole_lines) > 10 or (len(grid.columns) > 2 and separator != " ")
+            if is_telling and len(widths) == 1 and widths.pop() >= max(2, len(grid.columns)):
+                raise Problem(f"{path}, line {line}: a quote opens here and is not closed. Close or remove it.")

@@ -29,11 +29,12 @@ def read_messages(table: Table, graph: Json, mirror: str | None = None) -> pd.Da
     path = Path(graph["path"])
     if "lists" in graph:
         patterns = {SENDER: graph["lists"]["sent"], RECIPIENT: graph["lists"]["received"]}
+        files = visible_files(path) if path.is_dir() else []
         if "download" in graph:
             people = [*table.text(graph_key(table, graph)).dropna(), *graph["known_positives"]]
             names = [pattern.replace("*", person) for person in people for pattern in patterns.values()]
-            fetch_folder(path, names, graph["download"], mirror)
-        messages = _from_lists(path, patterns)
+            files = fetch_folder(path, names, graph["download"], mirror)
+        messages = _from_lists(path, files, patterns)
     else:
         if "download" in graph:
             fetch_file(path, graph["download"], mirror)
@@ -41,9 +42,9 @@ def read_messages(table: Table, graph: Json, mirror: str | None = None) -> pd.Da
     return messages.assign(name=node_names(messages["name"])).drop_duplicates()
 
 
-def _from_lists(folder: Path, patterns: dict[int, str]) -> pd.DataFrame:
+def _from_lists(folder: Path, files: list[Path], patterns: dict[int, str]) -> pd.DataFrame:
     lists = []
-    for path in sorted(visible_files(folder)) if folder.is_dir() else []:
+    for path in sorted(files):
         for role, pattern in patterns.items():
             before, _, after = pattern.partition("*")
             if path.name.startswith(before) and path.name.endswith(after):

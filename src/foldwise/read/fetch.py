@@ -3,19 +3,26 @@
 import hashlib
 import http.client
 import shutil
+import time
 import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from foldwise.files import file_checksum, folder_checksum, visible_files, write_bytes
 from foldwise.messages import Json, Problem
 
+BUSY = (429, 500, 502, 503, 504)
+PAUSES = (1, 2, 4, 8)  # Seconds.
+LONGEST_PAUSE = 30
+
 
 def fetch_file(path: Path, download: Json, mirror: str | None) -> None:
+    """Download the file unless it is there, and check it either way."""
     if path.exists():
         _verify(file_checksum(path), download, path, "Delete it, and it will be downloaded again.")
         return
@@ -27,43 +34,80 @@ def fetch_file(path: Path, download: Json, mirror: str | None) -> None:
     write_bytes(path, content)
 
 
-def fetch_folder(folder: Path, names: Iterable[str], download: Json, mirror: str | None) -> None:
-    """Fetch those of the named files that exist. The folder appears only when all have arrived."""
-    if folder.exists():
-        checksum = folder_checksum(visible_files(folder))
-        _verify(checksum, download, folder, "Delete the folder, and it will be downloaded again.")
-        return
-    origin = mirror or download["url"]
+def fetch_folder(folder: Path, names: Iterable[str], download: Json, mirror: str | None) -> list[Path]:
+    """Fetch those of the named files that exist, and return the files that the checksum covers.
+
+    The folder appears only when all have arrived. One that is already there may hold other files too.
+    """
     names = [name for name in dict.fromkeys(names) if Path(name).name == name]
+    if not folder.exists():
+        _download_folder(folder, names, download, mirror or download["url"])
+    files = visible_files(folder)
+    wanted = set(names)
+    for candidates in ([path for path in files if path.name in wanted], files):
+        if (checksum := folder_checksum(candidates)) == download["sha256"]:
+            break
+    _verify(checksum, download, folder, "Delete the folder, and it will be downloaded again.")
+    return candidates
+
+
+def _download_folder(folder: Path, names: list[str], download: Json, origin: str) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.parent, prefix=".partial") as scratch, ThreadPoolExecutor(8) as pool:
+    unfinished = folder.with_name(f".{folder.name}.unfinished")
+    with TemporaryDirectory(dir=folder.parent, prefix=".partial") as scratch:
         arriving = Path(scratch, folder.name)
-        arriving.mkdir()
-        for name, content in zip(names, pool.map(lambda n: _get(origin, f"{folder.name}/{n}", folder), names)):
-            if content is not None:
+        with suppress(FileNotFoundError):  # Moved, not shared: another study may be downloading too.
+            unfinished.rename(arriving)
+        arriving.mkdir(exist_ok=True)
+
+        def fetch(name: str) -> None:
+            if (
+                not (arriving / name).exists()
+                and (content := _get(origin, f"{folder.name}/{name}", folder)) is not None
+            ):
                 (arriving / name).write_bytes(content)
+
+        try:
+            with ThreadPoolExecutor(8) as pool:
+                list(pool.map(fetch, names))
+        except Problem:
+            with suppress(OSError):  # The next run goes on from here.
+                arriving.rename(unfinished)
+            raise
         files = visible_files(arriving)
-        place = f"{origin}: {folder.name} ({len(files)} files)"
-        _verify(folder_checksum(files), download, place, _other_ways(folder))
+        _verify(folder_checksum(files), download, f"{origin}: {folder.name} ({len(files)} files)", _other_ways(folder))
         if not folder.exists():  # Another study may have fetched it meanwhile.
             shutil.move(arriving, folder)
 
 
 def _get(origin: str, name: str, target: Path) -> bytes | None:
+    """The file's content, or None if the origin has no such file."""
     if not urllib.parse.urlparse(origin).scheme.startswith(("http", "file")):
         path = Path(origin, name).expanduser()
         return path.read_bytes() if path.is_file() else None
     address = f"{origin.rstrip('/')}/{urllib.parse.quote(name, safe='/@')}"
     try:
-        with urllib.request.urlopen(address, timeout=30) as response:
-            return response.read()
+        return _ask_patiently(address)
     except (OSError, http.client.HTTPException) as error:
-        cause = getattr(error, "reason", error)
-        if getattr(error, "code", None) == 404 or isinstance(cause, FileNotFoundError):
+        cause, status = getattr(error, "reason", error), getattr(error, "code", None)
+        if status == 404 or isinstance(cause, FileNotFoundError):
             return None
-        raise Problem(
-            f"Could not download {address} ({cause}). There may be no network. {_other_ways(target)}"
-        ) from None
+        advice = "The server is busy: run again later." if status in BUSY else "There may be no network."
+        raise Problem(f"Could not download {address} ({cause}). {advice} {_other_ways(target)}") from None
+
+
+def _ask_patiently(address: str) -> bytes:
+    """A busy server is asked again, after as long as it says."""
+    pauses = list(PAUSES)
+    while True:
+        try:
+            with urllib.request.urlopen(address, timeout=30) as response:
+                return response.read()
+        except urllib.error.HTTPError as error:
+            if error.code not in BUSY or not pauses:
+                raise
+            pause, asked = pauses.pop(0), error.headers.get("Retry-After", "")
+            time.sleep(min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
 
 
 def _verify(checksum: str, download: Json, place: object, fix: str) -> None:

@@ -1,64 +1,68 @@
 """Tell what a column is: a number, a category, free text or an id."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
-ID_WORDS = {"id", "uuid", "guid", "identifier"}
-# These name an id only when few rows share a value.
-CODE_WORDS = {"no", "nr", "num", "number", "key", "ref", "reference", "code", "serial", "idx", "row"}
-CODE_WORDS |= {"zip", "zipcode", "postcode", "phone", "ssn", "#"}
-ENTITIES = {"subject", "patient", "participant", "person", "customer", "client", "user", "employee"}
-ENTITIES |= {"account", "invoice", "case", "record", "index"}
+from foldwise.read.names import name_says_code, name_says_id, name_says_serial
+from foldwise.read.numbers import Numbers
+from foldwise.read.spellings import GROUPED
+
 FEW = 10
 
 
-def name_says_id(name: str) -> bool:
-    words = _words(name)
-    joined = len(words) == 1 and words[0].removesuffix("id") in ENTITIES
-    return joined or bool(ID_WORDS & {*words[:1], *words[-1:]})
-
-
-def infer_kind(name: str, cells: pd.Series, numbers: np.ndarray | None) -> tuple[str, str]:
-    """The type, and why the column is not a feature if it is not."""
+def infer_kind(name: str, cells: pd.Series, numbers: Numbers | None) -> tuple[str, str]:
+    """The type, and why the column is not a feature if it is not. `numbers` are the cells as numbers, if any are."""
+    values = np.empty(0) if numbers is None else numbers.by_mark["."]
+    if cells.dtype == np.float64 and (values[:100] % 1 > 0).any():  # The usual case, and the quickest to tell.
+        return "number", ""
     present = cells.dropna()
     if present.empty:
         return "number", ""
-    parsed = np.empty(0) if numbers is None else numbers[~np.isnan(numbers)]
+    parsed = values[~np.isnan(values)]
     numeric = numbers is not None and _is_numeric(cells, numbers)
-    if numeric and (parsed != parsed.round()).any():
+    named_id, named_code, named_serial = name_says_id(name), name_says_code(name), name_says_serial(name)
+    has_fractions = numeric and (parsed != parsed.round()).any()
+    if has_fractions and not ((named_id or named_code or named_serial) and _is_grouped(present)):
         return "number", ""
     distinct = present.nunique()
-    named_code = bool(CODE_WORDS & set(_words(name)[-1:])) and distinct >= 0.5 * len(present)
-    if distinct > FEW and (name_says_id(name) or named_code):
+    if distinct > FEW and (named_id or ((named_code or named_serial) and distinct >= 0.5 * len(present))):
         return "id", "its name says that it is an id"
     if numeric and _is_counter(parsed):
         return "id", "it counts the rows"
-    if numeric and not _is_code(present):
+    if numeric and not _is_code(present) and not (named_code and distinct > 2):
         return "number", ""
     if distinct == len(present) > 5:
-        wordy = present.head(1000).str.count(" ").mean() > 2
-        return ("text", "it is free text") if wordy else ("id", "every row has its own value")
+        return ("text", "it is free text") if _spaces(present) > 2 else ("id", "every row has its own value")
     if distinct > max(2 * FEW, 0.4 * len(present)):
         return "text", f"it has {distinct:,} different values in {len(present):,} rows"
-    if distinct > 2 * FEW and present.head(1000).str.count(" ").mean() > 5:
+    if distinct > 2 * FEW and _spaces(present) > 5:
         return "text", "it is free text"
     return "category", ""
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+def _spaces(present: pd.Series) -> float:
+    return 0.0 if present.dtype == np.float64 else present.head(1000).str.count(" ").mean()
 
 
-def _is_numeric(cells: pd.Series, numbers: np.ndarray) -> bool:
+def _is_numeric(cells: pd.Series, numbers: Numbers) -> bool:
     """Numbers with a few words, or many different numbers beside some words or a stock one such as 'unknown'."""
-    words = cells[cells.notna() & np.isnan(numbers)]
+    is_word = cells.notna().to_numpy() & np.isnan(numbers.by_mark["."])
+    if not is_word.any() and not len(numbers.bounds):
+        return True
+    # Among few values, <30 and 50+ name bands. Among many they are the limits of a measurement.
+    is_plain = ~is_word
+    is_plain[numbers.bounds] = False
+    different_numbers = cells[is_plain].nunique()
+    words = cells[is_word if different_numbers > FEW else ~is_plain]
     share = len(words) / cells.count()
     if share <= 0.05 or (len(words) <= 3 and share <= 0.25):
         return True
-    different_numbers = cells.nunique() - words.nunique()
     return (share <= 0.2 and different_numbers > 2 * FEW) or (words.nunique() <= 3 and different_numbers > FEW)
+
+
+def _is_grouped(present: pd.Series) -> bool:
+    """Whole numbers with thousands separators, such as 521.585."""
+    return present.dtype != np.float64 and bool(present.str.fullmatch(rf"\d{{1,3}}|{GROUPED}").all())
 
 
 def _is_counter(whole: np.ndarray) -> bool:

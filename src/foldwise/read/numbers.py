@@ -1,17 +1,26 @@
-"""Numbers as people write them: 1.234,50 EUR, (1,234), 12%."""
+"""Numbers as people write them: 1.234,50 EUR, (1,234), 12%, <3."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-MISSING = {"", "?", "-", "–", "—", "--", "n/a", "na", "n.a.", "#n/a", "nan", "null"}
 CURRENCY = re.compile(r"(?:US|R|[ACS])?\$|[€£¥₹₩₽₺₪]|\b(?:USD|EUR|GBP|CHF|JPY|INR|CAD|AUD)\b")
-UNIT = re.compile(r"(?<=\d) [^\W\d]{1,10}$")
+SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+# Any word after a space. With no space only a known one, since 12A is a seat.
+UNIT = re.compile(
+    r"(?<=[\d+])(?:\s(?![CD]R$)((?:[^\W\d]|°)(?:[^\W\d]|[/²³]){0,11})|([kmµ]?g|lbs?|[kcm]m|m[lL]|°[CF]?|min|yrs?))$"
+)
+BOUND = re.compile(r"^(?:[<>]=?|[≤≥~≈])\s*|(?<=\d)\+$")
+OPTIONS = r"\d{1,2}(?:[,;|] ?\d{1,2})*"
 SAMPLE = 1000
+LONGEST = 60  # Characters. A longer cell is not a number that anyone wrote.
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -22,14 +31,15 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 PATTERNS = (_pattern(".", ","), _pattern(",", "."))
 
 
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in MISSING
-
-
 def readings(cell: str) -> tuple[float | None, float | None]:
-    """The cell's value with a decimal point, and with a decimal comma. None where it has none."""
-    text = CURRENCY.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-")).strip()
-    if text == "-":  # How the accounting format shows zero: "$ -".
+    """The cell's value with a decimal point, and with a decimal comma; None where it has none. <3 reads as 3."""
+    if len(cell) > LONGEST:
+        return None, None
+    # An apostrophe in front keeps a spreadsheet from running -700 as a formula.
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").removeprefix("'")
+    text, currencies = CURRENCY.subn("", BOUND.sub("", text))
+    text = text.strip()
+    if text == "-" and currencies:  # How the accounting format shows zero: "$ -".
         return 0.0, 0.0
     sign = ""
     if text.startswith("(") and text.endswith(")"):
@@ -57,52 +67,122 @@ class Numbers:
 
     by_mark: dict[str, np.ndarray]
     evidence: set[str]  # The marks that some cell can only be read with.
-    currencies: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()  # Those that were read, commonest first: kg, %, $.
+    bounds: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # The rows that hold a limit, such as <3.
 
     @property
     def ambiguous(self) -> np.ndarray:
+        """The rows whose value depends on the mark."""
         point, comma = self.by_mark["."], self.by_mark[","]
+        if point is comma:
+            return np.empty(0, int)
         return np.flatnonzero((point != comma) & ~np.isnan(point))
 
 
-def parse_numbers(cells: pd.Series, *, forced: bool = False) -> Numbers | None:
-    """None for a column that is plainly not numeric, unless forced."""
+def parse_numbers(cells: pd.Series, *, forced: bool = False, unit: str = "") -> Numbers | None:
+    """A column of text or floats as numbers. None if it is plainly not numeric, unless `forced`.
+
+    A word that nearly all cells end in is their unit, and so is `unit`. A cell with another word is not read.
+    """
     if cells.dtype == np.float64:
         return _single(cells.to_numpy(), set())
     present = cells.dropna()
-    sample = present.iloc[:: max(1, len(present) // SAMPLE)]
-    plain = _parse_plain(cells, sample)
-    if plain is not None:
-        return plain
-    unit = UNIT.search(sample.iloc[0])
-    if unit and unit[0] != " CR" and present.str.endswith(unit[0]).all():
-        return parse_numbers(cells.str.removesuffix(unit[0]), forced=forced)
-    shares = sample.value_counts(normalize=True)
-    if not forced and sum(share for cell, share in shares.items() if readings(cell) != (None, None)) < 0.2:
+    sample = present.iloc[:: max(1, len(present) // SAMPLE)].tolist()
+    if (plain := cast_plain(pa.chunked_array(pa.array(cells)))) is not None:
+        return _single(plain[0], {"."} if plain[1] else set())
+    shared = _shared_unit(sample) or unit
+
+    def bare(cell: str) -> str:
+        return UNIT.sub("", cell) if shared and _word_unit(cell) == shared else cell
+
+    readable = sum(count for cell, count in Counter(sample).items() if readings(bare(cell)) != (None, None))
+    if not forced and readable < 0.2 * len(sample):
         return None
     codes, distinct = pd.factorize(cells)
-    both = np.array([*map(readings, distinct.tolist()), (None, None)], dtype=float)
+    spellings = distinct.tolist()
+    texts = list(map(bare, spellings))
+    both = np.array([*map(readings, texts), (None, None)], dtype=float)
     point, comma = both[:, 0], both[:, 1]
     only = {".": np.isfinite(point) & np.isnan(comma), ",": np.isfinite(comma) & np.isnan(point)}
     by_mark = {".": np.where(only[","], comma, point), ",": np.where(only["."], point, comma)}
+    was_read = np.isfinite(by_mark["."])
+    is_bound = np.array([*(bool(BOUND.search(text)) for text in texts), False]) & was_read
     return Numbers(
         {mark: _finite(values)[codes] for mark, values in by_mark.items()},
         {mark for mark, fits in only.items() if fits.any()},
-        tuple(sorted(set(CURRENCY.findall(" ".join(distinct.tolist()))))),
+        _units([cell for cell, read in zip(spellings, was_read) if read], shared),
+        np.flatnonzero(is_bound[codes]),
     )
 
 
-def _parse_plain(cells: pd.Series, sample: pd.Series) -> Numbers | None:
-    """The usual case, at the speed of Arrow: digits, and points that cannot be thousands separators."""
+def cast_plain(text: pa.ChunkedArray) -> tuple[np.ndarray, bool] | None:
+    """The usual case, at the speed of Arrow: digits, and points that cannot be thousands separators.
+
+    Returns the values and whether any has a point, or None if the cells need a closer look.
+    """
+    first = [cell for cell in text.slice(0, 20).to_pylist() if cell is not None]
     try:
-        values = pa.array(cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
+        for cell in first:  # Arrow is slow to give up on a column of words.
+            float(cell)
+        values = text.cast(pa.float64()).to_numpy()
+    except ValueError:
         return None
-    if not cells.str.contains(".", regex=False).any():
-        return _single(values, set())
-    if any(readings(cell)[1] is None for cell in sample if "." in cell):
-        return _single(values, {"."})
-    return None
+    if _shows_point(first):
+        return values, True
+    pointed = text.filter(pc.match_substring(text, "."))
+    if not len(pointed):
+        return values, False
+    return (values, True) if _shows_point(pointed.slice(0, SAMPLE).to_pylist()) else None
+
+
+def lists_options(cells: pd.Series, *, file_has_points: bool) -> bool:
+    """Whether cells such as 4,10 are the ticked options of a question, and not decimals."""
+    distinct = cells.dropna().drop_duplicates()
+    if not distinct.str.fullmatch(OPTIONS).all():
+        return False
+    lists = [re.findall(r"\d+", cell) for cell in distinct]
+    later = {option for options in lists for option in options[1:]}
+    if any(len(options) > 2 for options in lists) or distinct.str.contains("[;| ]").any():
+        return True
+    if not later or any(option.startswith("0") for option in later):
+        return False
+    if any(len(set(options)) < len(options) for options in lists):
+        return False
+    are_options = 2 * len(later & {options[0] for options in lists}) >= len(later)
+    in_order = all(int(options[0]) <= int(options[-1]) for options in lists)
+    return are_options and (file_has_points or (in_order and len(later) > 2))
+
+
+def _shows_point(cells: Iterable[str]) -> bool:
+    return any("." in cell and not re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell) for cell in cells)
+
+
+def _word_unit(cell: str) -> str:
+    """The word after the number, the same for KG and kg, and for year and years."""
+    found = UNIT.search(cell) if len(cell) <= LONGEST else None
+    if found is None or CURRENCY.fullmatch(found[0].strip()):
+        return ""
+    word = found[0].strip().lower()
+    return word.removesuffix("s") if len(word) > 2 else word
+
+
+def _shared_unit(sample: list[str]) -> str:
+    units = Counter(map(_word_unit, sample))
+    bare = sum(readings(cell) != (None, None) for cell in sample) if len(units) > 1 else 0
+    del units[""]
+    if not units:
+        return ""
+    unit, count = units.most_common(1)[0]
+    return unit if count >= 0.5 * len(sample) and count + bare >= 0.9 * len(sample) else ""
+
+
+def _units(cells: list[str], word: str) -> tuple[str, ...]:
+    text = " ".join(cells)
+    counts = Counter(SAME_CURRENCY.get(sign, sign) for sign in CURRENCY.findall(text))
+    counts["%"] = text.count("%")
+    if word:
+        counts[word] = sum(_word_unit(cell) == word for cell in cells)
+    return tuple(unit for unit, count in counts.most_common() if count)
 
 
 def _single(values: np.ndarray, evidence: set[str]) -> Numbers:
@@ -110,4 +190,5 @@ def _single(values: np.ndarray, evidence: set[str]) -> Numbers:
 
 
 def _finite(values: np.ndarray) -> np.ndarray:
-    return np.where(np.isfinite(values), values, np.nan)
+    is_infinite = np.isinf(values)
+    return np.where(is_infinite, np.nan, values) if is_infinite.any() else values

@@ -9,7 +9,8 @@ from foldwise.messages import Json, Problem, find_column, listing, study_line, w
 from foldwise.read.cells import Cells, read_cells
 from foldwise.read.dates import Dates, parse_dates
 from foldwise.read.fetch import fetch_file
-from foldwise.read.kinds import infer_kind, name_says_id
+from foldwise.read.kinds import infer_kind
+from foldwise.read.names import name_says_id
 from foldwise.read.numbers import Numbers, parse_numbers
 from foldwise.table import ID, LINE, Table, as_text
 
@@ -58,10 +59,10 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
         if kind in (None, "number") and (parsed := parse_numbers(values, forced=bool(kind))):
             numbers[name] = parsed
         may_be_date = kind == "date" or (kind is None and name not in numbers)
-        if may_be_date and (found := parse_dates(as_text(values), forced=bool(kind))):
+        if may_be_date and (found := parse_dates(name, as_text(values), forced=bool(kind))):
             dates[name], kind = found, "date"
         if kind is None:
-            kind, why = infer_kind(name, values, numbers[name].by_mark["."] if name in numbers else None)
+            kind, why = infer_kind(name, values, numbers.get(name))
         types[name] = kind
         if kind in ("id", "text"):
             left_out[name] = why
@@ -74,9 +75,9 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
             fix = f"To use its numbers, add {study_line('data.types', {name: 'number'})}."
             message = f"'{name}' holds numbers, but for {_places(cells, name, words)}. It {fate}. {fix}"
             warnings.append(warning("words_in_numbers", message, [name]))
-    for name in [name for name, parsed in numbers.items() if len(parsed.currencies) > 1]:
+    for name in [name for name, parsed in numbers.items() if len(parsed.units) > 1]:
         message = (
-            f"'{name}' mixes {listing(numbers[name].currencies)}, and is used as it stands. Convert it to one currency."
+            f"'{name}' mixes {listing(numbers[name].units)}, and is used as it stands. Convert it to one currency."
         )
         warnings.append(warning("mixed_currencies", message, [name]))
     marks, decimal = _decimal_marks(cells, numbers, options)
@@ -86,7 +87,7 @@ def typed_table(cells: Cells, stated: dict[str, str], options: Json) -> Table:
         if name in numbers:
             columns[name] = numbers[name].by_mark[marks[name]]
         else:
-            columns[name] = dates[name].values(orders[name]) if name in dates else as_text(values)
+            columns[name] = dates[name].values(orders[name])[0] if name in dates else as_text(values)
     layout = cells.layout | {"decimal": decimal, "day_first": day_first}
     about = {"source": cells.source, "types": types, "left_out": left_out, "layout": layout}
     return Table(pd.DataFrame(columns | {LINE: cells.lines}), about | {"warnings": warnings})
@@ -137,7 +138,7 @@ def _infer_id(table: Table) -> str | None:
 
 def _decimal_marks(cells: Cells, numbers: dict[str, Numbers], options: Json) -> tuple[dict[str, str], str | None]:
     """Each column's mark: the stated one, else what its cells show, else what the file's show."""
-    shown = set().union(*(parsed.evidence for parsed in numbers.values()))
+    shown = set().union(*(parsed.evidence for parsed in numbers.values()), "." if cells.has_points else "")
     of_file = options.get("decimal") or (shown.pop() if len(shown) == 1 else options.get("usual_decimal"))
     marks = {}
     for name, parsed in numbers.items():

@@ -1,36 +1,66 @@
-"""Rows of text from the right sheet of a workbook."""
+"""The cells of the right sheet of a workbook."""
 
-import re
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from foldwise.limits import check_limit, check_shape
-from foldwise.messages import Json, Problem, listing, loose, match_name, nearest, study_line
-from foldwise.read.delimited import Row
+from foldwise.limits import LIMITS, check_shape
+from foldwise.messages import Problem, listing, loose, match_name, nearest, study_line
+from foldwise.read.formulas import uncalculated_cells
+from foldwise.read.frames import cell_text
+from foldwise.read.grid import Grid, grid_of
+from foldwise.read.missing import ERRORS, UNCALCULATED
+from foldwise.read.workbook_size import check_workbook_size
+
+STRAY = "If the table is smaller, a stray cell lies far from it: Ctrl+End goes there. Delete its row and column."
 
 
-def workbook_rows(path: Path, options: Json, cues: set[str], section: str) -> tuple[Iterator[Row], str]:
-    """The rows of the sheet that holds the table, and that sheet's name."""
+def workbook_grid(path: Path, stated: str | None, cues: set[str], section: str) -> tuple[Grid, str]:
+    """The cells of the `stated` sheet, or else of the one whose header holds one of the `cues`, and its name."""
     knows_merges = True
     try:
+        check_workbook_size(path)
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                check_limit(f"{path}, unpacked,", "bytes", sum(part.file_size for part in archive.infolist()))
                 knows_merges = "content.xml" not in archive.namelist()  # calamine has none for ods.
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        name = _choose_sheet(book, path, options, cues, section)
+        name = _choose_sheet(book, path, stated, cues, section)
         sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "limit exceeded" in str(error):
+            raise Problem(
+                f"{path} has more than {LIMITS['cells']:,} cells, the most that foldwise takes. {STRAY}"
+            ) from None
         raise Problem(f"{path} cannot be opened as a workbook ({error}). Save it again, with no password.") from None
-    check_shape(path, sheet.height, sheet.width)
-    rows = sheet.to_python(skip_empty_area=False)
+    uncalculated = uncalculated_cells(path, name)
+    corners = [sheet.end or (0, 0), *uncalculated]
+    height, width = (max(positions) + 1 for positions in zip(*corners))
+    check_shape(f"{path}, up to cell {cell_address(height, width - 1)},", height - 1, width, STRAY)
+    rows: list[list] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    if uncalculated:
+        rows = [cells + [""] * (width - len(cells)) for cells in rows + [[]] * (height - len(rows))]
+        for row, column in uncalculated:
+            rows[row][column] = UNCALCULATED
     if knows_merges and rows:
         _fill_merged(rows, sheet.merged_cell_ranges)
-    return ((line, list(map(cell_text, cells))) for line, cells in enumerate(rows, 1)), name
+    return grid_of(((line, list(map(_text, cells))) for line, cells in enumerate(rows, 1)), width, path), name
+
+
+def cell_address(line: int, position: int) -> str:
+    """C3, for line 3 and the column at position 2."""
+    letters = ""
+    while position >= 0:
+        letters = chr(ord("A") + position % 26) + letters
+        position = position // 26 - 1
+    return f"{letters}{line}"
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value if cell.value in (*ERRORS, "#NULL!") else "#ERROR!"
+    return cell_text(cell)
 
 
 def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
@@ -41,24 +71,19 @@ def _fill_merged(rows: list[list], ranges: list[tuple[tuple[int, int], tuple[int
                 cells[left] = rows[top][left]
 
 
-def cell_text(cell: object) -> str:
-    if not isinstance(cell, float):
-        return "" if cell is None else str(cell)
-    text = repr(cell).removesuffix(".0")
-    # The extra zero keeps a true 1.234 from being taken for a thousands separator.
-    return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text
-
-
-def _choose_sheet(book: CalamineWorkbook, path: Path, options: Json, cues: set[str], section: str) -> str:
-    if "sheet" in options:
-        name = match_name(options["sheet"], book.sheet_names)
+def _choose_sheet(book: CalamineWorkbook, path: Path, stated: str | None, cues: set[str], section: str) -> str:
+    if stated is not None:
+        name = match_name(stated, book.sheet_names)
         if name is None:
-            raise Problem(f"{path} has no sheet '{options['sheet']}'. {nearest(options['sheet'], book.sheet_names)}")
+            raise Problem(f"{path} has no sheet '{stated}'. {nearest(stated, book.sheet_names)}")
         return name
-    if len(book.sheet_names) == 1:
-        return book.sheet_names[0]
+    # A hidden sheet holds lists for menus, or an old copy. It is read only when it is named.
+    shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    shown = shown or book.sheet_names
+    if len(shown) == 1:
+        return shown[0]
     tables, named = [], []
-    for name in book.sheet_names:
+    for name in shown:
         head = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=40)
         wide = [[loose(str(cell)) for cell in cells if cell != ""] for cells in head]
         wide = [cells for cells in wide if len(cells) > 1]
@@ -68,7 +93,7 @@ def _choose_sheet(book: CalamineWorkbook, path: Path, options: Json, cues: set[s
             full = next(cells for cells in wide if len(cells) >= 0.6 * max(map(len, wide)))
             if cues & set(full):
                 named.append(name)
-    choices = named or tables or book.sheet_names[:1]
+    choices = named or tables or shown[:1]
     if len(choices) > 1:
         raise Problem(
             f"{path}: the table could be on any of the sheets {listing(choices)}. "
