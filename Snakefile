@@ -3,26 +3,28 @@ import sys
 from pathlib import Path
 
 HOME = Path(workflow.basedir)
-ENVIRONMENT = HOME / "profiles" / "environment.yaml"
 sys.path.insert(0, str(HOME / "src"))
 
-from foldwise.workflow import lifecycle
-from foldwise.workflow.jobs import Jobs, preparing_megabytes, preparing_minutes
+from foldwise.study.search import SEARCH_KEYS
+from foldwise.workflow.jobs import Jobs
+from foldwise.workflow.last_words import plain_errors
+from foldwise.workflow.lifecycle import Lifecycle
 from foldwise.workflow.plan import Plan
+from foldwise.workflow.receipts import Receipts
+from foldwise.workflow.runner import Runner
 
-# Guarded, or the default study's keys would be merged into every other study.
-if not workflow.overwrite_configfiles:
-
-    configfile: "config.yaml" if Path("config.yaml").exists() else HOME / "config.yaml"
-
-
-with lifecycle.plain_errors():
-    plan = Plan(config, workflow.configfiles, HOME, lambda: workflow.dag_settings.targets)
-if workflow.is_main_process:
-    lifecycle.watch_log(plan, dry_run=workflow.output_settings.dryrun)
-folders = plan.folders
+# foldwise reads these itself, as they were typed: Snakemake's `config` would have 1.10 as 1.1, and NO as false.
+default_study = "config.yaml" if Path("config.yaml").exists() else HOME / "config.yaml"
+with plain_errors():
+    plan = Plan(workflow.overwrite_configfiles or [default_study], workflow.config_settings.config, HOME)
+study, folders = plan.study, plan.folders
+results, work = folders.results, folders.work
 # A job on a cluster node starts after the checkpoint, and does not have it in its own graph.
 jobs = Jobs(plan, lambda: workflow.is_main_process and checkpoints.resolve.get())
+runner = Runner(plan)
+lifecycle = Lifecycle(plan, jobs, runner, workflow)
+if workflow.is_main_process:
+    lifecycle.plan_run()
 
 
 include: "rules/prepare.smk"
@@ -32,40 +34,55 @@ include: "rules/model.smk"
 include: "rules/report.smk"
 
 
+# A target asks for every job's receipt, which is there only while all of that job's files are as it left them.
+rule tables:
+    input:
+        rules.simulate.output.receipt if study.simulate else [],
+        rules.read.output.receipt,
+        rules.clean.output.receipt,
+        rules.reconcile.output.receipt,
+        rules.cleaned_table.output.receipt,
+        rules.graph.output.receipt if study.graph else [],
+        rules.features.output.receipt,
+        rules.splits.output.receipt,
+        rules.resolve.output.receipt,
+        rules.feature_scores.output.receipt,
+        for_each(jobs.configurations, folders.receipt("cross_validate/{}")),
+        rules.compare.output.receipt,
+
+
 rule all:
     default_target: True
     input:
-        rules.read.output.provenance,
-        plan.results(),
-
-
-rule tables:
-    input:
-        rules.read.output.provenance,
-        rules.compare.output,
+        rules.tables.input,
+        rules.leak.output.receipt if HAS_LEAK else [],
+        rules.final_model.output.receipt,
+        rules.explain.output.receipt,
+        rules.score.output.receipt if study.score else [],
+        rules.worklist.output.receipt if study.data.has_unreviewed else [],
+        rules.chart_library.output.receipt,
+        rules.report.output.receipt,
 
 
 rule chance:
     input:
         rules.all.input,
+        rules.p_value.output.receipt,
 
 
 rule course:
     input:
-        rules.read.output.provenance,
-        rules.course_pickles.output,
+        rules.tables.input,
+        rules.course_pickles.output.receipt,
 
 
 onstart:
-    lifecycle.start(plan)
-    if workflow.local_exec:
-        # Its timers pile up and keep the scheduler busy, and the last one delays the exit by a second.
-        workflow.scheduler.job_rate_limiter = None
+    lifecycle.start()
 
 
 onsuccess:
-    lifecycle.succeed(plan, jobs.runnable() if plan.ends_with_comparison else None)
+    lifecycle.succeed()
 
 
 onerror:
-    lifecycle.fail(plan)
+    lifecycle.fail()

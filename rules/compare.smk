@@ -1,87 +1,99 @@
-TABLES = ["comparison.csv", "comparison.md", "best_per_classifier.csv", "tuning.csv", "feature_scores.csv"]
-
-
 rule compare:
     input:
-        rules.cleaned_table.output,
-        folders.features,
-        folders.layout,
-        folders.feature_scores,
-        jobs.evaluations,
+        features=rules.features.output.features,
+        layout=rules.splits.output.layout,
+        feature_scores=rules.feature_scores.output.scores,
+        predictions=PREDICTIONS,
+        records=RECORDS,
     output:
-        [folders.root / name for name in TABLES],
-        [folders.root / "tuned.yaml"] if plan.study["tuning"] == "once" else [],
-        folders.summary,
-        folders.closing_words,
+        summary=results / "summary.json",
+        comparison_csv=results / "comparison.csv",
+        comparison_md=results / "comparison.md",
+        best_csv=results / "best_per_classifier.csv",
+        tuning_csv=results / "tuning.csv",
+        feature_scores_csv=results / "feature_scores.csv",
+        tuned=results / "tuned.yaml" if study.tuning == "once" else [],
+        comparison=work / "comparison.arrow",
+        tuning=work / "tuning.arrow",
+        feature_table=work / "feature_table.arrow",
+        last_screen=work / "last_screen.txt",
+        receipt=folders.receipt("compare"),
     log:
-        plan.log("compare"),
+        folders.log("compare"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("compare"),
-    shell:
-        plan.command("compare")
+        # Added to, and so not among the outputs, which Snakemake deletes before the job.
+        history=str(results / "history.csv"),
+        study=plan.keys("name", "caveat", "simulate", "ranking", "fast", *SEARCH_KEYS),
+        script=plan.script("compare.py", reads="study/*.yaml"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule leak:
     input:
-        folders.summary,
-        jobs.leak_pairs,
+        features=rules.features.output.features,
+        layout=rules.splits.output.layout,
+        predictions=PREDICTIONS,
+        records=RECORDS,
+        leaky_predictions=for_each(jobs.with_contacts, work / "leaky" / "{}.parquet"),
+        leaky_records=for_each(jobs.with_contacts, work / "leaky" / "{}.json"),
+        leaky_receipts=for_each(jobs.with_contacts, folders.receipt("leaky/{}")),
     output:
-        folders.root / "leak.csv",
+        csv=results / "leak.csv",
+        table=work / "leak.arrow",
+        receipt=folders.receipt("leak"),
     log:
-        plan.log("leak"),
+        folders.log("leak"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("leak"),
-    shell:
-        plan.command("leak")
+        study=plan.keys(*SEARCH_KEYS),
+        script=plan.script("leak.py", reads="study/*.yaml"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule permute:
     """The whole search, on its share of the permuted labels."""
     input:
-        PREPARED,
-        jobs.evaluations,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        records=RECORDS,
     output:
-        folders.work / "permutations" / "{part}of{parts}.json",
+        scores=work / "permutations" / "{part}of{parts}.json",
+        receipt=folders.receipt("permute/{part}of{parts}"),
     log:
-        plan.log("permute/{part}of{parts}"),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        folders.log("permute/{part}of{parts}"),
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=jobs.permutation_settings,
-    shell:
-        plan.command("permute")
+        study=plan.keys("chance", "ranking.metric", "fast", "time_limit", *SEARCH_KEYS),
+        script=plan.script("permute.py", fitting=plan.configurations.values(), reads="study/*.yaml"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule p_value:
     input:
-        jobs.permutation_parts,
+        scores=for_each(jobs.permutation_parts, work / "permutations" / "{}.json"),
+        receipts=for_each(jobs.permutation_parts, folders.receipt("permute/{}")),
     output:
-        folders.chance,
+        chance=results / "chance.json",
+        receipt=folders.receipt("p_value"),
     log:
-        plan.log("p_value"),
+        folders.log("p_value"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
     params:
-        settings=plan.settings("p_value", lineage=plan.chance_lineage, metric=plan.study["ranking"]["metric"]),
-    shell:
-        plan.command("p_value")
+        lineage=plan.chance_lineage,
+        study=plan.keys("ranking.metric"),
+        script=plan.script("p_value.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)

@@ -1,94 +1,117 @@
-PREPARED = [folders.features, folders.splits, folders.layout, *plan.graph]
-
-
 wildcard_constraints:
     configuration="|".join(map(re.escape, plan.configurations)),
     part=r"\d+",
     parts=r"\d+",
 
 
+def for_each(names, pattern):
+    """An input function for the files of jobs that are known only after the checkpoint. `{}` stands for their `names`."""
+    return lambda wildcards: [str(pattern).replace("{}", name) for name in names(wildcards)]
+
+
 rule cross_validate:
     """One configuration on every split. For a long one, this only joins its parts."""
     input:
-        PREPARED,
-        jobs.parts,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        splits=rules.splits.output.splits,
+        part_predictions=for_each(jobs.parts, work / "parts" / "{}.parquet"),
+        part_records=for_each(jobs.parts, work / "parts" / "{}.json"),
+        part_receipts=for_each(jobs.parts, folders.receipt("cross_validate_part/{}")),
     output:
-        folders.evaluation("{configuration}"),
+        predictions=results / "predictions" / "{configuration}.parquet",
+        record=results / "records" / "{configuration}.json",
+        receipt=folders.receipt("cross_validate/{configuration}"),
     log:
-        plan.log("cross_validate/{configuration}"),
+        folders.log("cross_validate/{configuration}"),
     priority: jobs.priority
     group:
         jobs.group
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=jobs.evaluation_settings(),
-    shell:
-        plan.command("cross_validate")
+        configuration=jobs.configuration,
+        study=plan.keys("fast", "time_limit"),
+        script=jobs.script,
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule cross_validate_part:
     input:
-        PREPARED,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        splits=rules.splits.output.splits,
     output:
-        multiext(str(folders.work / "parts" / "{configuration}" / "{part}of{parts}"), ".parquet", ".json"),
+        predictions=work / "parts" / "{configuration}" / "{part}of{parts}.parquet",
+        record=work / "parts" / "{configuration}" / "{part}of{parts}.json",
+        receipt=folders.receipt("cross_validate_part/{configuration}/{part}of{parts}"),
     log:
-        plan.log("cross_validate/{configuration}.{part}of{parts}"),
+        folders.log("cross_validate/{configuration}.{part}of{parts}"),
     priority: jobs.priority
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=jobs.evaluation_settings(),
-    shell:
-        plan.command("cross_validate")
+        configuration=jobs.configuration,
+        study=plan.keys("fast", "time_limit"),
+        script=jobs.script,
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule cross_validate_leaky:
     """The same configuration on the precomputed contact counts, for leak.csv alone."""
     input:
-        PREPARED,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        splits=rules.splits.output.splits,
     output:
-        folders.evaluation("{configuration}", leaky=True),
+        predictions=work / "leaky" / "{configuration}.parquet",
+        record=work / "leaky" / "{configuration}.json",
+        receipt=folders.receipt("leaky/{configuration}"),
     log:
-        plan.log("leaky/{configuration}"),
+        folders.log("leaky/{configuration}"),
     priority: jobs.priority
     group:
         jobs.group
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=jobs.evaluation_settings(leaky=True),
-    shell:
-        plan.command("cross_validate")
+        leaky=True,
+        configuration=jobs.configuration,
+        study=plan.keys("fast", "time_limit"),
+        script=jobs.script,
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule feature_scores:
     input:
-        PREPARED,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        splits=rules.splits.output.splits,
     output:
-        folders.feature_scores,
+        scores=work / "feature_scores.arrow",
+        receipt=folders.receipt("feature_scores"),
     log:
-        plan.log("feature_scores"),
+        folders.log("feature_scores"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("feature_scores", ("sklearn",)),
-    shell:
-        plan.command("feature_scores")
+        k=plan.kbest_size,
+        study=plan.keys("fast", "impute"),
+        script=plan.script("feature_scores.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
+
+
+PREDICTIONS = for_each(jobs.configurations, results / "predictions" / "{}.parquet")
+RECORDS = for_each(jobs.configurations, results / "records" / "{}.json")

@@ -1,104 +1,109 @@
 rule final_model:
     input:
-        PREPARED,
-        folders.summary,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        summary=rules.compare.output.summary,
     output:
-        folders.model,
+        model=results / "model.skops",
+        receipt=folders.receipt("final_model"),
     log:
-        plan.log("final_model"),
+        folders.log("final_model"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=plan.settings("final_model", ("sklearn",)),
-    shell:
-        plan.command("final_model")
+        study=plan.keys("fast", "data.encoding"),
+        script=plan.script("final_model.py", fitting=plan.configurations.values()),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule explain:
     """The winner's permutation importance on held-out rows."""
     input:
-        PREPARED,
-        folders.summary,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        splits=rules.splits.output.splits,
+        summary=rules.compare.output.summary,
+        records=RECORDS,
     output:
-        folders.importance,
+        importance=work / "importance.arrow",
+        receipt=folders.receipt("explain"),
     log:
-        plan.log("explain"),
+        folders.log("explain"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=jobs.megabytes,
         runtime=jobs.minutes,
     params:
-        settings=plan.settings("explain"),
-    shell:
-        plan.command("explain")
+        study=plan.keys("fast"),
+        script=plan.script("explain.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule score:
     input:
-        folders.model,
+        model=rules.final_model.output.model,
     output:
-        folders.root / "scored.csv",
+        csv=results / "scored.csv",
+        receipt=folders.receipt("score"),
     log:
-        plan.log("score"),
+        folders.log("score"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("score"),
-    shell:
-        plan.command("score")
+        file=plan.file("score"),
+        script=plan.script("score.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule worklist:
     """The unreviewed rows of the study's own table, likeliest first."""
     input:
-        folders.model,
-        folders.reconciled,
+        model=rules.final_model.output.model,
+        table=rules.reconcile.output.table,
     output:
-        folders.root / "worklist.csv",
+        csv=results / "worklist.csv",
+        receipt=folders.receipt("worklist"),
     log:
-        plan.log("worklist"),
+        folders.log("worklist"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("worklist"),
-    shell:
-        plan.command("worklist")
+        script=plan.script("worklist.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule course_pickles:
     input:
-        PREPARED,
-        folders.summary,
+        features=rules.features.output.features,
+        graph=GRAPH,
+        layout=rules.splits.output.layout,
+        summary=rules.compare.output.summary,
     output:
-        expand(folders.root / "my_{name}.pkl", name=["classifier", "dataset", "feature_list"]),
+        classifier=results / "my_classifier.pkl",
+        dataset=results / "my_dataset.pkl",
+        feature_list=results / "my_feature_list.pkl",
+        testers_output=work / "course.txt",
+        receipt=folders.receipt("course_pickles"),
     log:
-        plan.log("course"),
+        folders.log("course_pickles"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("course"),
-    shell:
-        plan.command("course")
+        study=plan.keys("fast", "data.encoding"),
+        script=plan.script("course.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)

@@ -1,189 +1,217 @@
 rule simulate:
     output:
-        folders.work / "company.csv",
-        folders.work / "messages.csv",
+        table=work / "company.csv",
+        messages=work / "messages.csv",
+        receipt=folders.receipt("simulate"),
     log:
-        plan.log("simulate"),
+        folders.log("simulate"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
     params:
-        settings=plan.settings("simulate"),
-    shell:
-        plan.command("simulate")
+        study=plan.keys("simulate"),
+        script=plan.script("simulate.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule read:
     """Download the table if need be, and settle each column's type."""
     input:
-        rules.simulate.output if "simulate" in plan.study else [],
+        simulated=rules.simulate.output.table if study.simulate else [],
     output:
-        table=folders.work / "table.parquet",
-        changes=folders.work / "table.changes.parquet",
-        # Snakemake keeps its record of settings in that folder. If it is lost, all is redone.
-        provenance=touch(Path(".snakemake", "foldwise", plan.study["name"])),
+        table=work / "table.arrow",
+        changes=work / "table.changes.arrow",
+        receipt=folders.receipt("read"),
     log:
-        plan.log("read"),
+        folders.log("read"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
     threads: plan.threads
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("read"),
-    shell:
-        plan.command("read")
+        file=plan.file("table"),
+        study=plan.keys(
+            "data.label",
+            "data.id",
+            "data.types",
+            "data.sort_by_id",
+            "data.download",
+            "data.sheet",
+            "data.header",
+            "data.separator",
+            "data.encoding",
+            "data.decimal",
+            "data.day_first",
+        ),
+        script=plan.script("read.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule clean:
     input:
-        rules.read.output.table,
-        rules.read.output.changes,
+        table=rules.read.output.table,
+        changes=rules.read.output.changes,
     output:
-        table=folders.work / "clean.parquet",
-        changes=folders.work / "clean.changes.parquet",
-        profile=folders.root / "profile.json",
-        by_row=folders.root / "missing_by_row.csv",
+        table=work / "clean.arrow",
+        changes=work / "clean.changes.arrow",
+        profile=results / "profile.json",
+        missing_by_row=results / "missing_by_row.csv",
+        receipt=folders.receipt("clean"),
     log:
-        plan.log("clean"),
+        folders.log("clean"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: plan.threads
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("clean"),
-    shell:
-        plan.command("clean")
+        study=plan.keys(
+            "clean.drop_rows",
+            "clean.sum_row",
+            "clean.corrections",
+            "data.positive",
+            "data.unreviewed",
+            "data.blank_label",
+            "graph.path",
+        ),
+        script=plan.script("clean.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule reconcile:
     input:
-        rules.clean.output.table,
-        rules.clean.output.changes,
+        table=rules.clean.output.table,
+        changes=rules.clean.output.changes,
     output:
-        table=folders.reconciled,
-        changes=folders.work / "changes.parquet",
-        change_list=folders.root / "changes.csv",
-        mismatches=folders.root / "mismatches.csv",
+        table=work / "reconciled.arrow",
+        changes=work / "reconciled.changes.arrow",
+        mismatches=work / "mismatches.arrow",
+        changes_csv=results / "changes.csv",
+        mismatches_csv=results / "mismatches.csv",
+        receipt=folders.receipt("reconcile"),
     log:
-        plan.log("reconcile"),
+        folders.log("reconcile"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: plan.threads
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("reconcile"),
-    shell:
-        plan.command("reconcile")
+        study=plan.keys("totals", "reconcile", "clean.max_missing", "data.keep"),
+        script=plan.script("reconcile.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule cleaned_table:
     """Slow for a large table, so it runs beside the next stages."""
     input:
-        folders.reconciled,
+        table=rules.reconcile.output.table,
     output:
-        folders.root / "cleaned.csv",
+        csv=results / "cleaned.csv",
+        receipt=folders.receipt("cleaned_table"),
     log:
-        plan.log("cleaned_table"),
+        folders.log("cleaned_table"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("cleaned_table"),
-    shell:
-        plan.command("cleaned_table")
+        script=plan.script("cleaned_table.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule graph:
     input:
-        rules.read.output.table,
+        table=rules.read.output.table,
+        simulated=rules.simulate.output.messages if study.simulate else [],
     output:
-        folders.graph,
+        graph=work / "graph.arrow",
+        receipt=folders.receipt("graph"),
     log:
-        plan.log("graph"),
+        folders.log("graph"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
     threads: plan.threads
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("graph"),
-    shell:
-        plan.command("graph")
+        file=plan.file("graph"),
+        study=plan.keys("graph"),
+        script=plan.script("graph.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
+
+
+GRAPH = rules.graph.output.graph if study.graph else []
 
 
 rule features:
     input:
-        folders.reconciled,
-        plan.graph,
+        table=rules.reconcile.output.table,
+        graph=GRAPH,
     output:
-        folders.features,
+        features=work / "features.arrow",
+        receipt=folders.receipt("features"),
     log:
-        plan.log("features"),
+        folders.log("features"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("features"),
-    shell:
-        plan.command("features")
+        study=plan.keys(
+            "ratios",
+            "checks",
+            "data.exclude",
+            "data.keep",
+            "validation.group",
+            "validation.time",
+            "impute.method",
+            "graph",
+        ),
+        script=plan.script("features.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule splits:
     input:
-        folders.reconciled,
-        folders.features,
+        table=rules.reconcile.output.table,
+        features=rules.features.output.features,
     output:
-        folders.splits,
-        folders.layout,
+        splits=work / "splits.arrow",
+        layout=work / "layout.arrow",
+        receipt=folders.receipt("splits"),
     log:
-        plan.log("splits"),
+        folders.log("splits"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("splits"),
-    shell:
-        plan.command("splits")
+        study=plan.keys("validation", "checks", *(["selection"] if study.validation.drop_zero_rows else [])),
+        script=plan.script("splits.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 checkpoint resolve:
     """Check the selections against the features, and note the sizes that the job list follows."""
     input:
-        folders.features,
-        folders.layout,
+        features=rules.features.output.features,
+        layout=rules.splits.output.layout,
     output:
-        folders.resolved,
+        sizes=jobs.sizes_file,
+        receipt=folders.receipt("resolve"),
     log:
-        plan.log("resolve"),
+        folders.log("resolve"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
     params:
-        settings=plan.settings("resolve"),
-    shell:
-        plan.command("resolve")
+        study=plan.keys("selection"),
+        script=plan.script("resolve.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
+        # Snakemake plans the fits next, and would go by the dates of the files that were just made again.
+        Receipts(folders).drop_outdated()

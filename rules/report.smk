@@ -1,41 +1,54 @@
+def chance_if_at_hand(wildcards):
+    """The test is slow, so the report shows it when it is asked for or up to date, and never starts it."""
+    is_wanted = "chance" in workflow.dag_settings.targets or plan.chance_is_current
+    return rules.p_value.output.chance if is_wanted else []
+
+
+HAS_LEAK = study.graph and study.graph.precomputed
+
+
 rule chart_library:
     output:
-        folders.chart_library,
+        library=work / "charts.js",
+        receipt=folders.receipt("chart_library"),
     log:
-        plan.log("chart_library"),
+        folders.log("chart_library"),
     localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
     params:
-        settings=plan.settings("chart_library"),
-    shell:
-        plan.command("chart_library")
+        script=plan.script("chart_library.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
 
 
 rule report:
     input:
-        rules.compare.output,
-        rules.clean.output.profile,
-        rules.reconcile.output,
-        folders.importance,
-        folders.chart_library,
-        rules.leak.output if plan.study.get("graph", {}).get("precomputed") else [],
-        plan.chance_for_report,
+        summary=rules.compare.output.summary,
+        profile=rules.clean.output.profile,
+        table=rules.reconcile.output.table,
+        changes=rules.reconcile.output.changes,
+        mismatches=rules.reconcile.output.mismatches,
+        features=rules.features.output.features,
+        predictions=PREDICTIONS,
+        comparison=rules.compare.output.comparison,
+        tuning=rules.compare.output.tuning,
+        feature_table=rules.compare.output.feature_table,
+        importance=rules.explain.output.importance,
+        leak=rules.leak.output.table if HAS_LEAK else [],
+        chance=chance_if_at_hand,
+        library=rules.chart_library.output.library,
     output:
-        folders.report,
-        folders.root / "flag_rates.csv",
-        directory(folders.root / "figures"),
+        page=results / "report.html",
+        flag_rates=results / "flag_rates.csv",
+        figures=directory(results / "figures"),
+        receipt=folders.receipt("report"),
     log:
-        plan.log("report"),
+        folders.log("report"),
     localrule: plan.is_small
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
-        mem_mb=preparing_megabytes(plan),
-        runtime=preparing_minutes(plan),
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
     params:
-        settings=plan.settings("report"),
-    shell:
-        plan.command("report")
+        study=plan.keys_but("score", "mirror"),
+        script=plan.script("report.py", reads="report/page/*"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)

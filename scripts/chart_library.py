@@ -1,7 +1,8 @@
 import vl_convert
 
 from foldwise.files import write_text
-from foldwise.workflow.script import current_job
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    write_text(job.outputs[0], vl_convert.javascript_bundle())  # type: ignore[call-arg]
+
+def main(job: Job) -> None:
+    write_text(job.output["library"], vl_convert.javascript_bundle())  # type: ignore[call-arg]

@@ -1,14 +1,15 @@
 from foldwise.clean.profile import profile_table
-from foldwise.clean.rows import clean_table
+from foldwise.clean.stage import clean_table
 from foldwise.files import write_json
 from foldwise.spreadsheet import write_csv
-from foldwise.table import Table
-from foldwise.workflow.script import current_job
+from foldwise.table import load_table
+from foldwise.table_facts import TableFacts
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    table = Table.load(*job.inputs)
+
+def main(job: Job) -> None:
+    table = load_table(job.input["table"], TableFacts, job.input["changes"])
+    clean_table(table, job.study).save(job.output["table"], job.output["changes"])
     profile, missing_by_row = profile_table(table)
-    clean_table(table, job.settings["clean"], job.settings["labels"], has_graph=job.settings["has_graph"])
-    table.save(*job.outputs[:2])
-    write_json(job.outputs[2], profile)
-    write_csv(job.outputs[3], missing_by_row)
+    write_json(job.output["profile"], profile)
+    write_csv(job.output["missing_by_row"], missing_by_row)

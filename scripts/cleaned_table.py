@@ -1,7 +1,8 @@
-from foldwise.reconcile.stage import for_spreadsheet
+from foldwise.reconcile.stage import ReconciledFacts, for_spreadsheet
 from foldwise.spreadsheet import write_csv
-from foldwise.table import Table
-from foldwise.workflow.script import current_job
+from foldwise.table import load_table
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    write_csv(job.outputs[0], for_spreadsheet(Table.load(job.folders.reconciled)))
+
+def main(job: Job) -> None:
+    write_csv(job.output["csv"], for_spreadsheet(load_table(job.input["table"], ReconciledFacts)))

@@ -1,7 +1,15 @@
-from foldwise.evaluate.job import Inputs
-from foldwise.files import read_json
-from foldwise.model.course import write_course_pickles
-from foldwise.workflow.script import current_job
+from foldwise.compare.summary import Summary
+from foldwise.features.dataset import Dataset
+from foldwise.files import read_record, write_bytes, write_text
+from foldwise.model.course import course_files
+from foldwise.splits.folds import Layout
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    print(write_course_pickles(Inputs.of(job.folders, job.graph), read_json(job.folders.summary), *job.outputs))
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    files = course_files(data, layout, read_record(job.input["summary"], Summary), job.study)
+    write_bytes(job.output["classifier"], files.classifier)
+    write_bytes(job.output["dataset"], files.dataset)
+    write_bytes(job.output["feature_list"], files.feature_list)
+    write_text(job.output["testers_output"], files.testers_output)

@@ -1,9 +1,19 @@
-from foldwise.evaluate.job import Inputs, evaluate, join_parts, load_evaluation, save_evaluation
-from foldwise.workflow.script import current_job
+from dataclasses import replace
 
-with current_job() as job:
-    if parts := [path for path in job.inputs if path.suffix == ".json"]:
-        evaluation = join_parts([load_evaluation(path.with_suffix(".parquet"), path) for path in parts])
+from foldwise.evaluate.evaluation import Evaluation
+from foldwise.evaluate.stage import evaluate
+from foldwise.features.dataset import Dataset
+from foldwise.splits.folds import Layout
+from foldwise.study.configuration import Configuration
+from foldwise.workflow.job import Job
+
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    if parts := list(zip(job.input.each("part_predictions"), job.input.each("part_records"))):
+        evaluation = Evaluation.joined([Evaluation.load(predictions, record) for predictions, record in parts])
     else:
-        evaluation = evaluate(Inputs.of(job.folders, job.graph), job.settings)
-    save_evaluation(evaluation, job.folders.features, *job.outputs)
+        configuration = job.record("configuration", Configuration)
+        data = replace(data, leaky=job.params.get("leaky", False))
+        evaluation = evaluate(configuration, data, layout, job.input["splits"], job.study, *job.part)
+    evaluation.save(job.output["predictions"], job.output["record"], data.ids)

@@ -1,10 +1,19 @@
-from foldwise.evaluate.job import Inputs
-from foldwise.files import read_json, write_json
+from foldwise.arrays import write_frame
+from foldwise.compare.summary import Summary
+from foldwise.evaluate.evaluation import JobRecord
+from foldwise.evaluate.learner import Learner
+from foldwise.features.dataset import Dataset
+from foldwise.files import read_record
 from foldwise.model.explain import permutation_importance
-from foldwise.workflow.script import current_job
+from foldwise.splits.folds import Layout
+from foldwise.splits.store import read_splits
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    winner = read_json(job.folders.summary)["winner_settings"]
-    record = read_json(job.folders.evaluation(winner["name"])[1])
-    inputs = Inputs.of(job.folders, job.graph)
-    write_json(job.outputs[0], permutation_importance(inputs, winner, record, fast=job.settings["fast"]))
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    winner = read_record(job.input["summary"], Summary).winner_settings
+    record = read_record(job.input.by_configuration("records")[winner.name], JobRecord)
+    learner = Learner(winner, data, layout, fast=job.study.fast)
+    splits = read_splits(job.input["splits"], winner.selection.name)
+    write_frame(job.output["importance"], permutation_importance(learner, splits, record))

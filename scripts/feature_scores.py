@@ -1,7 +1,11 @@
+from foldwise.arrays import write_frame
 from foldwise.evaluate.feature_scores import score_features
-from foldwise.evaluate.job import Inputs
-from foldwise.files import write_json
-from foldwise.workflow.script import current_job
+from foldwise.features.dataset import Dataset
+from foldwise.splits.store import read_splits
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    write_json(job.outputs[0], score_features(Inputs.of(job.folders, job.graph), job.settings))
+
+def main(job: Job) -> None:
+    data, splits = Dataset.load(job.input["features"], job.input.optional("graph")), read_splits(job.input["splits"])
+    scores = score_features(data, splits, k=job.params["k"], indicator=job.study.impute.indicator, fast=job.study.fast)
+    write_frame(job.output["scores"], scores)

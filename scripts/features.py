@@ -1,6 +1,11 @@
-from foldwise.features.stage import write_features
-from foldwise.table import Table
-from foldwise.workflow.script import current_job
+from foldwise.features.graph import Graph
+from foldwise.features.stage import make_features
+from foldwise.reconcile.stage import ReconciledFacts
+from foldwise.table import load_table
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    write_features(Table.load(job.folders.reconciled), job.graph, job.settings, job.folders.features)
+
+def main(job: Job) -> None:
+    table = load_table(job.input["table"], ReconciledFacts)
+    graph = Graph.load(job.input["graph"]) if job.study.graph else None
+    make_features(table, graph, job.study).save(job.output["features"])

@@ -1,9 +1,13 @@
-from foldwise.evaluate.job import Inputs
-from foldwise.files import read_json
+from foldwise.compare.summary import Summary
+from foldwise.features.dataset import Dataset
+from foldwise.files import read_record
 from foldwise.model.fit import fit_model
 from foldwise.model.store import save_model
-from foldwise.workflow.script import current_job
+from foldwise.splits.folds import Layout
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    model = fit_model(Inputs.of(job.folders, job.graph), read_json(job.folders.summary), job.settings)
-    save_model(model, job.folders.model)
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    summary = read_record(job.input["summary"], Summary)
+    save_model(fit_model(data, layout, summary, job.study), job.output["model"])

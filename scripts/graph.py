@@ -1,8 +1,12 @@
-from foldwise.features.graph import write_graph
-from foldwise.read.edges import read_messages
-from foldwise.table import Table
-from foldwise.workflow.script import current_job
+from foldwise.features.graph import read_graph
+from foldwise.table import load_table
+from foldwise.table_facts import TableFacts
+from foldwise.workflow.job import Job
+from foldwise.workflow.sources import Source
 
-with current_job() as job:
-    messages = read_messages(Table.load(job.inputs[0]), job.settings, job.mirror)
-    write_graph(job.folders.graph, messages, job.settings)
+
+def main(job: Job) -> None:
+    assert job.study.graph is not None
+    with job.record("file", Source).unchanged() as path:
+        graph = read_graph(path, load_table(job.input["table"], TableFacts), job.study.graph, job.mirror)
+    graph.save(job.output["graph"])

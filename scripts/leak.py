@@ -1,10 +1,24 @@
+from foldwise.arrays import write_frame
+from foldwise.compare.bootstrap import Units
 from foldwise.compare.leak import leak_table
-from foldwise.compare.stage import load_units
+from foldwise.evaluate.evaluation import Evaluation
+from foldwise.features.dataset import Dataset
+from foldwise.splits.folds import Layout
 from foldwise.spreadsheet import write_csv
-from foldwise.study.configurations import configurations
-from foldwise.workflow.script import current_job
+from foldwise.study.search import configurations
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    planned = configurations(job.settings)
-    paired = [body for name, body in planned.items() if job.folders.evaluation(name, leaky=True)[0] in job.inputs]
-    write_csv(job.outputs[0], leak_table(job.folders, paired, load_units(job.folders)))
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    planned = configurations(job.study)
+    predictions, records, leaky_predictions, leaky_records = map(
+        job.input.by_configuration, ("predictions", "records", "leaky_predictions", "leaky_records")
+    )
+    pairs = (
+        (planned[name], Evaluation.load(predictions[name], records[name]), Evaluation.load(path, leaky_records[name]))
+        for name, path in leaky_predictions.items()
+    )
+    table = leak_table(pairs, Units(layout.groups, data.labels, layout.seed))
+    write_csv(job.output["csv"], table)
+    write_frame(job.output["table"], table)

@@ -1,7 +1,8 @@
-from foldwise.compare.chance import p_value
+from foldwise.compare.chance import chance_test
 from foldwise.files import read_json, write_json
-from foldwise.workflow.script import current_job
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    scores = [score for path in job.inputs for score in read_json(path)]
-    write_json(job.outputs[0], p_value(scores, job.settings["metric"]) | {"lineage": job.settings["lineage"]})
+
+def main(job: Job) -> None:
+    scores = [score for path in job.input.each("scores") for score in read_json(path)]
+    write_json(job.output["chance"], chance_test(scores, job.study.ranking.metric, job.params["lineage"]))

@@ -1,14 +1,17 @@
 from foldwise.compare.chance import best_scores
-from foldwise.evaluate.job import Inputs
-from foldwise.files import read_json, write_json
-from foldwise.study.configurations import configurations
-from foldwise.workflow.script import current_job
+from foldwise.evaluate.evaluation import JobRecord
+from foldwise.features.dataset import Dataset
+from foldwise.files import read_record, write_json
+from foldwise.splits.folds import Layout
+from foldwise.study.search import configurations
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    settings, planned = job.settings, configurations(job.settings)
-    records = [path for path in job.inputs if path.suffix == ".json"]
-    ranked = [planned[path.stem] for path in records if read_json(path)["status"] == "ok"]
-    (part, parts), total = settings["part"], settings["chance"]["permutations"] + 1
+
+def main(job: Job) -> None:
+    data, layout = Dataset.load(job.input["features"], job.input.optional("graph")), Layout.load(job.input["layout"])
+    planned, records = configurations(job.study), job.input.by_configuration("records")
+    ranked = [planned[name] for name, path in records.items() if read_record(path, JobRecord).status == "ok"]
+    part, parts = job.part
+    total = job.study.chance.permutations + 1
     rounds = range(part * total // parts, (part + 1) * total // parts)
-    inputs = Inputs.of(job.folders, job.graph)
-    write_json(job.outputs[0], best_scores(inputs, ranked, rounds, settings["metric"], fast=settings["fast"]))
+    write_json(job.output["scores"], best_scores(ranked, data, layout, rounds, job.study))

@@ -1,5 +1,11 @@
-from foldwise.read.typed import read_table
-from foldwise.workflow.script import current_job
+from foldwise.columns.typed import read_table
+from foldwise.workflow.job import Job
+from foldwise.workflow.sources import Source
 
-with current_job() as job:
-    read_table(job.settings, job.mirror).save(*job.outputs[:2])
+
+def main(job: Job) -> None:
+    source = job.record("file", Source)
+    with source.unchanged() as path:
+        table = read_table(path, job.study.data, job.mirror)
+    table = table.with_facts(table.facts.model_copy(update={"checksum": source.checksum}))
+    table.save(job.output["table"], job.output["changes"])

@@ -1,10 +1,13 @@
-from foldwise.arrays import read_about
-from foldwise.features.resolve import check_selections, sizes
+from foldwise.features.dataset import Dataset
 from foldwise.files import write_json
-from foldwise.workflow.script import current_job
+from foldwise.splits.folds import Layout
+from foldwise.splits.stage import sizes_of
+from foldwise.study.search import study_selections
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    about = read_about(job.folders.features)
-    check_selections(job.settings["selections"], about)
-    splits = read_about(job.folders.layout)["validation"]["count"]
-    write_json(job.folders.resolved, sizes(about) | {"splits": splits})
+
+def main(job: Job) -> None:
+    data = Dataset.load(job.input["features"])
+    for selection in study_selections(job.study).values():
+        data.facts.positions(selection)  # Raises a Problem for a column that is no feature.
+    write_json(job.output["sizes"], sizes_of(data, Layout.load(job.input["layout"])))

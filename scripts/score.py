@@ -1,8 +1,10 @@
-from pathlib import Path
-
 from foldwise.model.store import load_own_model
 from foldwise.spreadsheet import write_csv
-from foldwise.workflow.script import current_job
+from foldwise.workflow.job import Job
+from foldwise.workflow.sources import Source
 
-with current_job() as job:
-    write_csv(job.outputs[0], load_own_model(job.folders.model).score_file(Path(job.settings["path"])))
+
+def main(job: Job) -> None:
+    with job.record("file", Source).unchanged() as path:
+        scored = load_own_model(job.input["model"]).score_file(path)
+    write_csv(job.output["csv"], scored)

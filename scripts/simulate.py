@@ -1,8 +1,11 @@
 from foldwise.read.simulate import simulate_company
 from foldwise.spreadsheet import write_csv
-from foldwise.workflow.script import current_job
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    company = simulate_company(*(job.settings[key] for key in ("rows", "positive_share", "signal", "seed")))
-    write_csv(job.outputs[0], company.table)
-    write_csv(job.outputs[1], company.messages)
+
+def main(job: Job) -> None:
+    settings = job.study.simulate
+    assert settings is not None
+    company = simulate_company(settings.rows, settings.positive_share, settings.signal, settings.seed)
+    write_csv(job.output["table"], company.table)
+    write_csv(job.output["messages"], company.messages)

@@ -1,7 +1,10 @@
 from foldwise.model.store import load_own_model
+from foldwise.reconcile.stage import ReconciledFacts
 from foldwise.spreadsheet import write_csv
-from foldwise.table import Table
-from foldwise.workflow.script import current_job
+from foldwise.table import load_table
+from foldwise.workflow.job import Job
 
-with current_job() as job:
-    write_csv(job.outputs[0], load_own_model(job.folders.model).worklist(Table.load(job.folders.reconciled)))
+
+def main(job: Job) -> None:
+    table = load_table(job.input["table"], ReconciledFacts)
+    write_csv(job.output["csv"], load_own_model(job.input["model"]).worklist(table))

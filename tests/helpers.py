@@ -11,27 +11,9 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from foldwise.arrays import read_about
-from foldwise.clean.rows import clean_table
-from foldwise.compare.stage import compare
-from foldwise.evaluate.feature_scores import score_features
-from foldwise.evaluate.job import Inputs, save_evaluation
-from foldwise.evaluate.loop import cross_validate
-from foldwise.features.graph import write_graph
-from foldwise.features.stage import write_features
-from foldwise.files import read_json, write_json
-from foldwise.folders import Folders
-from foldwise.model.fit import fit_model
-from foldwise.read.edges import read_messages
-from foldwise.read.typed import read_table
-from foldwise.reconcile.stage import reconcile_table
-from foldwise.splits.rows import Layout
-from foldwise.splits.stage import make_splits
-from foldwise.splits.store import read_splits
-from foldwise.study.configurations import configurations, reason_to_skip
+from benchmarks.in_process import InProcess
+from foldwise.columns.typed import read_table
 from foldwise.study.load import load_study
-from foldwise.table import Table
-from foldwise.workflow.settings import rule_settings
 
 ROOT = Path(__file__).parents[1]
 SMALL = {
@@ -57,54 +39,19 @@ def study_for(path, data=None, **keys):
 
 
 def read(path, **data):
-    return read_table(load_study(study_for(path, data))["data"])
+    return read_table(path, load_study(study_for(path, data)).data)
 
 
-class Stages:
-    """Every stage up to the splits, and the later ones on request."""
+class Stages(InProcess):
+    """Of a DataFrame, which is saved as CSV in the folder, or of a file."""
 
     def __init__(self, folder, table, data=None, *, split=True, **keys):
         if isinstance(table, pd.DataFrame):
             table.to_csv(folder / "table.csv", index=False)
             table = folder / "table.csv"
-        self.study = load_study(study_for(table, data, **keys))
-        self.folders = folders = Folders(folder / "results")
-        self.settings = settings = rule_settings(self.study, folders)
-        self.table = table = read_table(settings["read"])
-        graph = folders.graph if "graph" in keys else None
-        if graph:
-            write_graph(graph, read_messages(table, settings["graph"]), settings["graph"])
-        clean_table(table, **settings["clean"])
-        self.mismatches = reconcile_table(table, settings["reconcile"])
-        table.save(folders.reconciled, folders.work / "changes.parquet")
-        write_features(Table.load(folders.reconciled), graph, settings["features"], folders.features)
-        self.about, self.inputs = read_about(folders.features), Inputs.of(folders, graph)
-        self.features = [column["name"] for column in self.about["columns"]]
-        self.warnings = {(item["code"], *item["columns"]) for item in self.about["warnings"]}
-        self.configurations = configurations(self.study, self.about["rows"])
-        if split:
-            table = Table.load(folders.reconciled)
-            make_splits(table, folders.features, settings["splits"], folders.splits, folders.layout)
-            self.layout, self.splits = Layout.load(folders.layout), list(read_splits(folders.splits))
-
-    def evaluate(self, name, fast=True):
-        configuration = self.configurations[name]
-        splits = list(read_splits(self.folders.splits, configuration["selection"]))
-        return cross_validate(self.inputs.learner(configuration, fast=fast), lambda: splits, self.layout)
-
-    def compare(self):
-        for name, configuration in self.configurations.items():
-            if not reason_to_skip(configuration):
-                save_evaluation(self.evaluate(name), self.folders.features, *self.folders.evaluation(name))
-        write_json(self.folders.feature_scores, score_features(self.inputs, self.settings["feature_scores"]))
-        compare(self.folders, self.settings["compare"])
-        return read_json(self.folders.summary)
-
-    def model(self):
-        return fit_model(self.inputs, self.compare(), self.settings["final_model"])
-
-    def csv(self, name):
-        return pd.read_csv(self.folders.root / f"{name}.csv")
+        super().__init__(load_study(study_for(table, data, **keys)), split=split)
+        self.features = [column.name for column in self.facts.columns]
+        self.warnings = {(note.code, *note.columns) for note in self.facts.notes}
 
 
 class Project:

@@ -30,16 +30,29 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
+def imported_names(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "a relative import would hide where it leads"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_every_form_of_import_is_seen():
+    source = "import snakemake\ndef late():\n    from foldwise import report"
+    assert list(imported_names(source)) == ["snakemake", "foldwise.report"]
+
+
 def test_imports_go_the_way_that_the_architecture_page_says():
     table = (ROOT / "docs/architecture.md").read_text("utf-8").split("| Package |")[1].split("\n\n")[0]
     stages = re.findall(r"^\| `(\w+)`", table, re.MULTILINE)
-    assert len(stages) == 12
+    assert set(stages) == {path.parent.name for path in ROOT.glob("src/foldwise/*/__init__.py")}
     for position, stage in enumerate(stages):
         for path in (ROOT / "src/foldwise" / stage).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_bytes())):
-                if isinstance(node, ast.ImportFrom):
-                    top, package, *_ = f"{node.module}.".split(".")
-                    assert top != "snakemake" and not (top == "foldwise" and package in stages[position + 1 :]), path
+            for name in imported_names(path.read_text("utf-8")):
+                top, package, *_ = f"{name}.".split(".")
+                assert top != "snakemake" and not (top == "foldwise" and package in stages[position + 1 :]), path
 
 
 @pytest.mark.slow

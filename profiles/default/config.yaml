@@ -7,3 +7,7 @@ show-failed-logs: true
 # Longest job first, without solving a programme before every job.
 scheduler: greedy
 scheduler-greediness: 1
+# Each rule forks its job from a warm process. Without this, Snakemake would first start another Snakemake for it.
+force-use-threads: true
+# No limit in effect. Under the default, by the second, the scheduler wakes ever more often and takes a core.
+max-jobs-per-timespan: 1000000/1m

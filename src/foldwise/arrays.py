@@ -1,48 +1,42 @@
-"""NumPy arrays in and out of Parquet.
+"""The files that stages hand to each other: Arrow tables, each with a record that describes it."""
 
-pyarrow's own conversions import pandas, which would double the start-up of a short job.
-"""
-
-import json
-from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from foldwise.files import atomic
-from foldwise.messages import Json
+from foldwise.records import Record
 
 Array = np.ndarray
+Facts = TypeVar("Facts", bound=Record)
 
 
-def to_arrow(values: Array) -> pa.Array:
-    values = np.ascontiguousarray(values)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+def write_arrow(path: Path, table: pa.Table, facts: Record | None = None) -> None:
+    """Uncompressed, so that a job can map the file into memory and need not read it."""
+    if facts is not None:
+        table = table.replace_schema_metadata({"foldwise": facts.model_dump_json()})
+    with atomic(path) as scratch, pa.OSFile(str(scratch), "wb") as sink, pa.ipc.new_file(sink, table.schema) as writer:
+        writer.write_table(table)
 
 
-def to_numpy(column: pa.Array | pa.ChunkedArray) -> Array:
-    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
-    return np.concatenate([np.from_dlpack(chunk) for chunk in chunks if len(chunk)] or [np.empty(0, int)])
+def read_arrow(path: Path) -> pa.Table:
+    """The table, backed by the file itself."""
+    return pa.ipc.open_file(pa.memory_map(str(path))).read_all()
 
 
-def write_parquet(path: Path, columns: Mapping[str, Array | pa.Array], about: Json | None = None) -> None:
-    arrays = [to_arrow(column) if isinstance(column, Array) else column for column in columns.values()]
-    write_table(path, pa.Table.from_arrays(arrays, list(columns)), about)
+def read_facts(path: Path, kind: type[Facts]) -> Facts:
+    """The record that was written with the table."""
+    return kind.model_validate_json(read_arrow(path).schema.metadata[b"foldwise"])
 
 
-def write_table(path: Path, table: pa.Table, about: Json | None = None) -> None:
-    # Measurements hardly compress, and trying takes most of the time.
-    repetitive = [column.name for column in table.schema if column.type != pa.float64()]
-    with atomic(path) as scratch:
-        table = table.replace_schema_metadata({"foldwise": json.dumps(about or {})})
-        pq.write_table(table, scratch, use_dictionary=repetitive, compression=dict.fromkeys(repetitive, "snappy"))
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """A table for a later stage, with its types. Those for people go through `spreadsheet.write_csv`."""
+    write_arrow(path, pa.Table.from_pandas(frame, preserve_index=False, nthreads=1))
 
 
-def read_parquet(path: Path, columns: list[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(path).read(columns, use_threads=False)
-
-
-def read_about(path: Path) -> Json:
-    return json.loads(pq.ParquetFile(path).schema_arrow.metadata[b"foldwise"])
+def read_frame(path: Path) -> pd.DataFrame:
+    """What `write_frame` wrote."""
+    return read_arrow(path).to_pandas()

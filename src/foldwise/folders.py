@@ -1,32 +1,45 @@
-"""Where a study's files are."""
+"""Where a study's files are, and the targets that make them."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
+TARGETS = ("all", "tables", "chance", "course")
 
+
+@dataclass(frozen=True)
 class Folders:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.summary = root / "summary.json"
-        self.model = root / "model.skops"
-        self.chance = root / "chance.json"
-        self.report = root / "report.html"
-        self.logs = root / "logs"
-        # What the stages hand to each other. It is rebuilt as needed, and is no part of the results.
-        self.work = work = root / "work"
-        self.reconciled = work / "reconciled.parquet"
-        self.graph = work / "graph.parquet"
-        self.features = work / "features.parquet"
-        self.splits = work / "splits.parquet"
-        self.layout = work / "layout.parquet"
-        self.resolved = work / "resolved.json"
-        self.feature_scores = work / "feature_scores.json"
-        self.importance = work / "importance.json"
-        self.chart_library = work / "charts.js"
-        self.closing_words = work / "closing_words.txt"
-        self.problem = work / "problem.txt"
-        self.run_token = work / "run.token"
+    name: str
 
-    def evaluation(self, name: str, leaky: bool = False) -> tuple[Path, Path]:
-        """A configuration's predictions and its record."""
-        folder = self.work / "leaky" if leaky else self.root / "predictions"
-        return folder / f"{name}.parquet", (folder if leaky else self.root / "records") / f"{name}.json"
+    @property
+    def results(self) -> Path:
+        return Path("results", self.name)
+
+    @property
+    def work(self) -> Path:
+        """What the stages hand to each other. It is rebuilt as needed, and is no part of the results."""
+        return self.results / "work"
+
+    @property
+    def previous(self) -> Path:
+        """Results that a later run has replaced or outdated."""
+        return self.results / "previous"
+
+    @property
+    def receipts(self) -> Path:
+        """Beside Snakemake's own record of each job's settings: if one is lost, so is the other."""
+        return Path(".snakemake", "foldwise", self.name)
+
+    @property
+    def problem(self) -> Path:
+        """Why the current run's job failed."""
+        return self.work / "problem.txt"
+
+    @property
+    def current_run(self) -> Path:
+        return self.work / "run.json"
+
+    def log(self, job: str) -> Path:
+        return self.results / "logs" / f"{job}.log"
+
+    def receipt(self, job: str) -> Path:
+        return self.receipts / f"{job}.json"

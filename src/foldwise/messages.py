@@ -5,28 +5,42 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
 
-Json = dict[str, Any]
+from foldwise.records import Record
 
 
 class Problem(Exception):
     """A mistake in the study or the data. Its text names the place, the cause and the fix."""
 
 
-def warning(code: str, message: str, columns: Iterable[str] = ()) -> Json:
-    return {"code": code, "columns": list(columns), "message": message}
+class Note(Record):
+    """One of the `warnings` in summary.json."""
+
+    code: str
+    columns: tuple[str, ...] = ()
+    message: str
+
+
+def warning(code: str, message: str, columns: Iterable[str] = ()) -> Note:
+    """A note for the results. `code` names its kind for scripts, and `columns` are those that it is about."""
+    return Note(code=code, columns=tuple(columns), message=message)
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
+    """The first `most` items with commas between them, and how many more there are."""
     words = [str(item) for item in items]
     rest = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + rest
 
 
+def printable(text: str) -> str:
+    """With a space for each control character, which a terminal would obey and a chart cannot hold."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def yaml_text(value: object) -> str:
     """A value as it can be pasted into a study file."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return "[" + ", ".join(map(yaml_text, value)) + "]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{yaml_text(key)}: {yaml_text(item)}" for key, item in value.items()) + "}"
@@ -37,6 +51,7 @@ def yaml_text(value: object) -> str:
 
 
 def study_line(key: str, value: object) -> str:
+    """How a message tells the user to set a dotted key: "`id: name` under `data:`"."""
     section, _, name = key.rpartition(".")
     return f"`{name}: {yaml_text(value)}`" + (f" under `{section}:`" if section else "")
 
@@ -47,6 +62,7 @@ def loose(name: str) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the choice most like the word, or else lists the choices."""
     by_loose = {loose(choice): choice for choice in choices}
     close = difflib.get_close_matches(loose(word), by_loose, n=1, cutoff=0.6)
     if close:
@@ -64,6 +80,7 @@ def match_name(name: str, names: Iterable[str]) -> str | None:
 
 
 def find_column(name: str, columns: Iterable[str], *, key: str, source: str) -> str:
+    """The column that the study's `key` means by `name`, or a Problem that names the file, `source`."""
     columns = list(columns)
     found = match_name(name, columns)
     if found is None:

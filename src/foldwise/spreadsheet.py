@@ -14,22 +14,23 @@ FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
 PLAIN_NUMBER = r"^-?\d+(\.\d+)?(e[+-]?\d+)?$"
 
 
-def as_text(cells: pa.Array) -> pa.Array:
+def _disarmed(cells: pa.Array) -> pa.Array:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
     formula = pc.and_not(pc.match_substring_regex(cells, FORMULA_START), pc.match_substring_regex(cells, PLAIN_NUMBER))
     return pc.if_else(formula, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    """Write the frame, without its index, for people and their scripts. No stage reads such a file back."""
     columns = []
     for _, series in frame.items():
         cells = pa.array(series, from_pandas=True)
         if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
-            cells = as_text(cells)
+            cells = _disarmed(cells)
         elif pa.types.is_timestamp(cells.type):
             cells = pa.array(series.astype("str"), from_pandas=True)
         columns.append(cells)
-    names = as_text(pa.array(list(frame.columns), pa.string()))
+    names = _disarmed(pa.array(list(frame.columns), pa.string()))
     header = pd.DataFrame(columns=names.to_pylist()).to_csv(index=False, lineterminator="\n")
     with atomic(path) as scratch, scratch.open("wb") as stream:
         # Without the mark, Excel shows accents wrongly; with it, some scripts misread the first name.

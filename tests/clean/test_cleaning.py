@@ -32,7 +32,7 @@ def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
         "C00005": "has no value",
     }
     assert changes.loc["C00001", ["old", "new"]].tolist() == [str(table["x0"][1]), "9.5"]
-    assert (stages.about["rows"], stages.table.frame["x0"][1]) == (118, 9.5)
+    assert (stages.facts.rows, stages.table.frame["x0"][1]) == (118, 9.5)
 
 
 @pytest.mark.parametrize(
@@ -49,21 +49,21 @@ def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
 )
 def test_label_spellings(tmp_path, yes, no, positive):
     table = claims().assign(fraud=lambda t: t["fraud"].map({1: yes, 0: no}))
-    assert Stages(tmp_path, table, {"positive": positive}, split=False).about["positives"] == 24
+    assert Stages(tmp_path, table, {"positive": positive}, split=False).facts.positives == 24
 
 
 def test_other_labels_need_positive_and_are_one_against_the_rest(tmp_path):
     table = claims().assign(fraud=["a"] * 60 + ["b"] * 40 + ["c"] * 20)
     with pytest.raises(Problem, match=r"a \(60 rows\), b \(40 rows\), c \(20 rows\).*`positive"):
         Stages(tmp_path, table)
-    assert Stages(tmp_path, table, {"positive": "c"}, split=False).about["positives"] == 20
+    assert Stages(tmp_path, table, {"positive": "c"}, split=False).facts.positives == 20
 
 
 def test_blank_labels_are_asked_about(tmp_path):
     table = claims().assign(fraud=lambda t: t["fraud"].where(t.index < 80))
     with pytest.raises(Problem, match="blank in 40 rows.*blank_label: negative.*blank_label: unreviewed"):
         Stages(tmp_path, table)
-    rows = [Stages(tmp_path, table, {"blank_label": blank}).about["rows"] for blank in ("negative", "unreviewed")]
+    rows = [Stages(tmp_path, table, {"blank_label": blank}).facts.rows for blank in ("negative", "unreviewed")]
     assert rows == [120, 80]
 
 
@@ -89,12 +89,12 @@ def test_subtotals_and_a_grand_total_are_dropped(tmp_path, layout):
 
 def test_several_positive_values_and_values_that_are_set_aside(tmp_path):
     table = claims().assign(fraud=["cleared"] * 70 + ["pending"] * 20 + ["confirmed"] * 20 + ["admitted"] * 10)
-    about = Stages(tmp_path, table, {"positive": ["Confirmed", "admitted"], "unreviewed": "pending"}, split=False).about
-    assert (about["rows"], about["positives"], about["unreviewed"]) == (100, 30, 20)
+    about = Stages(tmp_path, table, {"positive": ["Confirmed", "admitted"], "unreviewed": "pending"}, split=False).facts
+    assert (about.rows, about.positives, about.unreviewed) == (100, 30, 20)
 
 
 def test_an_average_row_is_dropped_but_a_rating_of_average_is_not(tmp_path):
     table = claims().assign(rating=["Good", "Average", "Poor"] * 40, fraud=lambda t: t["fraud"].replace(0, None))
     footer = pd.DataFrame([{"rating": "Average", **table[["x0", "x1", "x2", "x3"]].mean()}])
     for saved in (pd.concat([table, footer]), table.drop(columns="claim_id")):
-        assert Stages(tmp_path, saved, {"blank_label": "negative"}, split=False).about["rows"] == 120
+        assert Stages(tmp_path, saved, {"blank_label": "negative"}, split=False).facts.rows == 120

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from helpers import Stages, claims
 
-from foldwise.features.dataset import Dataset
 from foldwise.messages import Problem
 
 
@@ -22,8 +21,7 @@ def random_messages(seed):
 
 
 def features_of(stages, train):
-    data = Dataset.load(stages.folders.features, stages.folders.graph)
-    return pd.DataFrame(data.values_knowing(train), columns=stages.features)
+    return pd.DataFrame(stages.data.values_knowing(train), columns=stages.features)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -46,7 +44,7 @@ def test_counts_equal_a_plain_count_over_messages(tmp_path, seed):
         ]
     assert found[35:].isna().all(axis=None)
     np.testing.assert_array_equal(found["from_positive_share"], found["from_positive"] / found["messages_received"])
-    assert "1 of 37 edge ends match no row: stranger" in stages.about["warnings"][0]["message"]
+    assert "1 of 37 edge ends match no row: stranger" in stages.facts.notes[0].message
 
 
 def test_undirected_contacts(tmp_path):

@@ -5,10 +5,11 @@ from helpers import Stages, claims
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder
 
-from foldwise.features.dataset import Dataset
+from foldwise.columns.number import Number
 from foldwise.features.leaks import find_leak
-from foldwise.features.matrices import to_matrices
+from foldwise.features.matrices import Encoder
 from foldwise.messages import Problem
+from foldwise.study.configuration import Selection
 
 
 def test_matrices_equal_scikit_learns_imputer_and_encoder(tmp_path):
@@ -17,9 +18,10 @@ def test_matrices_equal_scikit_learns_imputer_and_encoder(tmp_path):
     numbers = ["x0", "x1", "x2", "x3"]
     table[numbers[1:]] = table[numbers[1:]].mask(random.random((120, 3)) < 0.2)
     table.loc[119, "kind"] = "unseen"
-    data = Dataset.load(Stages(tmp_path, table, split=False).folders.features)
+    data = Stages(tmp_path, table, split=False).data
     train, held_out = np.arange(100), np.arange(100, 120)
-    *matrices, encoding = to_matrices(data, train, held_out, indicator=True)
+    encoding = Encoder(data.columns, data.may_have_gaps, indicator=True).fit(data.values[train])
+    matrices = [encoding.apply(data.values[rows]) for rows in (train, held_out)]
     imputer = SimpleImputer(strategy="median", add_indicator=True).fit(table[numbers][:100])
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(table[["kind"]][:100])
     expected = np.hstack([imputer.transform(table[numbers]), encoder.transform(table[["kind"]])])
@@ -31,9 +33,10 @@ def test_parts_of_a_total_fill_with_zero_and_a_zero_denominator_is_missing(tmp_p
     table = claims().assign(a=5.0, b=np.arange(120) % 3 * 1.5).assign(total=lambda t: t["a"] + t["b"])
     table.loc[[0, 3], "a"] = 0, np.nan
     stages = Stages(tmp_path, table, totals={"total": ["a", "b"]}, ratios={"r": ["a", "b"]}, split=False)
-    data = Dataset.load(stages.folders.features, names=["a", "r"])
+    data = stages.data.selected(Selection(name="mine", method="manual", columns=("a", "r")))
     np.testing.assert_array_equal(data.values[[0, 1, 6], 1], [np.nan, 5 / 1.5, np.nan])
-    assert to_matrices(data, np.arange(4, 120), np.array([3]))[1][0, 0] == 0
+    encoding = Encoder(data.columns, data.may_have_gaps, indicator=False).fit(data.values[4:])
+    assert encoding.apply(data.values)[3, 0] == 0
 
 
 def filled(statistic):
@@ -86,7 +89,7 @@ def test_innocent_columns_of_tiny_tables_are_not_leaks():
             np.where(gaps, 0, informative),
             np.where(gaps, np.nan, informative),
         ):
-            finding = find_leak(values, {"kind": "number"}, labels, 20)
+            finding = find_leak(values, Number(name="x"), labels, 20)
             assert not (finding and finding.certain)
 
 

@@ -13,8 +13,8 @@ from foldwise.messages import Problem
 from foldwise.model.explain import permutation_importance
 from foldwise.model.store import load_model, save_model
 from foldwise.read.simulate import TOTALS, simulate_company
-from foldwise.study.configurations import SCALINGS, SELECTIONS
-from foldwise.study.load import packaged
+from foldwise.study.built_in import built_in_classifiers
+from foldwise.study.search import SCALINGS, SELECTIONS
 
 LDA = SMALL | {"classifiers": ["lda"]}
 
@@ -41,7 +41,7 @@ def test_every_row_is_scored_and_a_missing_column_is_named(model, tmp_path):
         model.score(claims().drop(columns="x2"))
 
 
-@pytest.mark.parametrize(("number", "classifier"), list(enumerate(packaged("classifiers.yaml"))))
+@pytest.mark.parametrize(("number", "classifier"), list(enumerate(built_in_classifiers())))
 def test_every_built_in_model_loads_without_extra_trust(tmp_path, number, classifier):
     selection = {"s": {"method": SELECTIONS[number % 3], "k": 3}}
     scaling = ["log" if "svc" in classifier else SCALINGS[number % 5]]
@@ -69,7 +69,7 @@ def test_a_fresh_process_gives_exactly_the_scores_in_memory(tmp_path):
     foldwise(tmp_path, "score", "model.skops", "all.csv")
     fresh = pd.read_csv(tmp_path / "scored.csv", converters={"score": float})
     assert fresh["score"].tolist() == model.score_file(tmp_path / "all.csv")["score"].tolist()
-    assert (fresh["prediction"] == (fresh["score"] >= model.threshold)).all()
+    assert (fresh["prediction"] == (fresh["score"] >= model.fitted.choice.threshold)).all()
     # The shifted row is repaired as in training, and people who are new but in the graph have contacts.
     np.testing.assert_allclose(fresh["score"][:146], model.score(company.truth)["score"])
     unlinked = model.score(newcomers.assign(email_address="nobody"))["score"]
@@ -86,9 +86,31 @@ def test_another_scikit_learn_version_is_never_silently_trusted(model, tmp_path,
 
 def test_a_model_that_holds_an_unknown_function_is_refused(tmp_path):
     model = Stages(tmp_path, claims(), **LDA).model()
-    model.pipeline.steps.insert(0, ("extra", FunctionTransformer(json.dumps)))
+    model.fitted.preparation.steps.append(FunctionTransformer(json.dumps))
     save_model(model, tmp_path / "model.skops")
     with pytest.raises(Problem, match=r"json\.dumps.*--trust"):
+        load_model(tmp_path / "model.skops")
+
+
+def first_tree(forest):
+    return forest.estimators_[0].tree_.__getstate__()["nodes"]
+
+
+@pytest.mark.parametrize(
+    ("classifier", "indices"),
+    [
+        ("random_forest", lambda forest: first_tree(forest)["left_child"]),
+        ("random_forest", lambda forest: first_tree(forest)["feature"]),
+        ("gradient_boosting", lambda boosted: boosted._predictors[0][0].nodes["right"]),
+        ("knn", lambda knn: knn._tree.get_arrays()[1]),
+    ],
+)
+def test_a_model_whose_trees_point_outside_themselves_is_refused(tmp_path, classifier, indices):
+    keys = {"classifiers": [classifier], "validation": {"splits": 1}, "tuning": "off"}
+    model = Stages(tmp_path, claims(), **SMALL | keys).model()
+    indices(model.fitted.classifier.model)[0] = 10**6
+    save_model(model, tmp_path / "model.skops")
+    with pytest.raises(Problem, match="points outside itself"):
         load_model(tmp_path / "model.skops")
 
 
@@ -104,8 +126,8 @@ def test_a_model_stored_in_format_1_still_opens():
 def test_permutation_importance_finds_the_planted_columns(tmp_path):
     stages = Stages(tmp_path, claims(400, 80), **LDA)
     record = stages.evaluate("lda-all-on").record
-    found = permutation_importance(stages.inputs, stages.configurations["lda-all-on"], record, fast=True)
-    assert [item["importance"] > 0.04 for item in found] == [True, True, False, False]
+    found = permutation_importance(stages.learner("lda-all-on"), stages.splits, record)
+    assert (found["importance"] > 0.04).tolist() == [True, True, False, False]
 
 
 def test_yes_and_no_may_be_spelt_otherwise_and_strange_values_get_a_note(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from foldwise.files import folder_checksum
 from foldwise.messages import Problem
 from foldwise.read.fetch import fetch_file, fetch_folder
+from foldwise.study.table_keys import Download
 
 CONTENT = b"a,b\n1,2\n"
 
@@ -34,10 +35,9 @@ def server(tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         server.asked, server.refusals = [], {}
-        server.download = {
-            "url": f"http://127.0.0.1:{server.server_port}",
-            "sha256": hashlib.sha256(CONTENT).hexdigest(),
-        }
+        server.download = Download(
+            url=f"http://127.0.0.1:{server.server_port}", sha256=hashlib.sha256(CONTENT).hexdigest()
+        )
         yield server
         server.shutdown()
 
@@ -58,12 +58,12 @@ def test_a_cut_off_or_changed_download_is_not_kept(tmp_path, server):
     with pytest.raises(Problem, match="Could not download"):
         fetch_file(tmp_path / "cut.csv", server.download, None)
     with pytest.raises(Problem, match="checksum"):
-        fetch_file(tmp_path / "t.csv", server.download | {"sha256": "0" * 64}, None)
+        fetch_file(tmp_path / "t.csv", Download(url=server.download.url, sha256="0" * 64), None)
     assert not list(tmp_path.glob("*.csv"))
 
 
 def test_a_folder_appears_only_when_it_is_whole(tmp_path, server):
-    download = server.download | {"sha256": folder_checksum((tmp_path / "site/lists").iterdir())}
+    download = Download(url=server.download.url, sha256=folder_checksum((tmp_path / "site/lists").iterdir()))
     with pytest.raises(Problem, match="0 files"):
         fetch_folder(tmp_path / "lists", ["absent.txt"], download, None)
     assert not (tmp_path / "lists").exists()
@@ -73,7 +73,7 @@ def test_a_folder_appears_only_when_it_is_whole(tmp_path, server):
 
 def test_a_busy_server_is_asked_again_and_what_has_arrived_is_kept(tmp_path, server):
     (tmp_path / "site/lists/b.txt").write_bytes(CONTENT)
-    download = server.download | {"sha256": folder_checksum((tmp_path / "site/lists").iterdir())}
+    download = Download(url=server.download.url, sha256=folder_checksum((tmp_path / "site/lists").iterdir()))
     server.refusals["/lists/b.txt"] = 7
     with pytest.raises(Problem, match="busy: run again"):
         fetch_folder(tmp_path / "lists", ["from_a@b.txt", "b.txt"], download, None)
@@ -83,6 +83,6 @@ def test_a_busy_server_is_asked_again_and_what_has_arrived_is_kept(tmp_path, ser
 
 def test_a_folder_that_also_holds_other_peoples_files_is_whole(tmp_path, server):
     folder = tmp_path / "site/lists"
-    download = server.download | {"sha256": folder_checksum(folder.iterdir())}
+    download = Download(url=server.download.url, sha256=folder_checksum(folder.iterdir()))
     (folder / "from_other.txt").write_bytes(CONTENT)
     assert fetch_folder(folder, ["from_a@b.txt"], download, None) == [folder / "from_a@b.txt"]

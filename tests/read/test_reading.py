@@ -153,7 +153,7 @@ def test_a_broken_file_is_refused_with_its_place(tmp_path, text, message):
 def test_words_among_numbers_are_reported_and_the_column_stays_numeric(tmp_path):
     table = read(saved(tmp_path, CSV.replace("8.5", "pending")))
     assert table.types["amount"] == "number"
-    assert "'pending' on line 7" in table.about["warnings"][0]["message"]
+    assert "'pending' on line 7" in table.journal.notes[0].message
     assert table.all_changes()[["id", "old"]].values.tolist() == [["0006", "pending"]]
 
 
@@ -170,7 +170,7 @@ def test_ids_counters_and_free_text_are_told_from_measurements(tmp_path):
     )
     table = read(saved(tmp_path, table.to_csv(index=False)))
     assert table.of_type("id", "text") == ["claim_id", "n", "gappy", "invoice_no", "remark"]
-    assert (table.about["id"], table.frame["filed"][12]) == ("claim_id", pd.Timestamp("2020-02-01"))
+    assert (table.facts.id, table.frame["filed"][12]) == ("claim_id", pd.Timestamp("2020-02-01"))
 
 
 def test_any_amount_survives_either_convention():
@@ -207,5 +207,5 @@ def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, unit, save):
 
 def test_mixed_currencies_are_reported_and_serial_dates_are_read(tmp_path):
     table = read(saved(tmp_path, "x,d,fraud\n$1,45300,y\n€2,2024-01-09,n\n"), types={"d": "date"})
-    assert [item["code"] for item in table.about["warnings"]] == ["mixed_currencies"]
+    assert [item.code for item in table.journal.notes] == ["mixed_currencies"]
     assert table.frame["d"].tolist() == [pd.Timestamp("2024-01-09")] * 2

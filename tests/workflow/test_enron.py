@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from benchmarks import plain
 from foldwise.features.dataset import Dataset
+from foldwise.study.configuration import Selection
 
 GRID = yaml.safe_load(plain.STUDY.read_text())
 
@@ -79,10 +80,15 @@ def test_the_sound_study_repairs_the_table_and_rebuilds_the_email_counts(tmp_pat
         project.csv("cleaned", index_col="name"),
     )
     np.testing.assert_array_equal(cleaned[exhibit.columns].fillna(0), exhibit.loc[cleaned.index].fillna(0))
-    assert len(project.csv("leak")) == 3
+    # Only the course's counts differ between the two sides of leak.csv, and the sound side is the comparison's.
+    leak = project.csv("leak").merge(project.csv("comparison"), on="selection", suffixes=("", "_ranked"))
+    assert len(leak) == 3 and (leak["roc_auc_gain"] != 0).all()
+    np.testing.assert_allclose(leak[["f1", "roc_auc"]], leak[["f1_ranked", "roc_auc_ranked"]])
+    np.testing.assert_allclose(leak["f1_gain"], leak["f1_with_leak"] - leak["f1"], atol=1e-12)
 
     names = ["messages_sent", "messages_received", "from_positive", "to_positive", "with_positive"]
-    data = Dataset.load(project.results / "work/features.parquet", project.results / "work/graph.parquet", names)
+    data = Dataset.load(project.results / "work/features.arrow", project.results / "work/graph.arrow")
+    data = data.selected(Selection(name="counts", method="manual", columns=names))
     counts = dict(zip(data.ids.to_pylist(), data.values_knowing(np.arange(143)).tolist()))
     assert counts["ALLEN PHILLIP K"] == [2195, 3108, 47, 65, 1369]
     assert counts["LAY KENNETH L"] == [36, 4396, 112, 15, 2317]

@@ -39,7 +39,7 @@ def prepared(tmp_path, real_data, file):
             with pytest.raises(Problem, match=f"`{asked}"):
                 Stages(tmp_path, real_data / "tables" / file, **study)
     stages = Stages(tmp_path, real_data / "tables" / file, **study)
-    assert (stages.about["rows"], stages.about["positives"]) == TABLES[file][1:3]
+    assert (stages.facts.rows, stages.facts.positives) == TABLES[file][1:3]
     return stages
 
 
@@ -53,9 +53,9 @@ def test_what_each_table_is_known_to_hold(tmp_path, real_data, file):
     elif file == "insurance_claims.csv":
         assert (stages.table.frame["authorities_contacted"] == "None").sum() == 91
         assert not {"policy_number", "incident_location"} & set(stages.features)
-        assert list(stages.about["rules"]["totals"]) == ["total_claim_amount"] and stages.mismatches.empty
+        assert list(stages.table.facts.rules.totals) == ["total_claim_amount"] and stages.mismatches.empty
     elif file == "Telco-Customer-Churn.csv":
-        assert stages.table.frame["TotalCharges"].isna().sum() == 11 and stages.about["id"] == "customerID"
+        assert stages.table.frame["TotalCharges"].isna().sum() == 11 and stages.table.facts.id == "customerID"
     elif file == "parkinsons.data":
         subjects = stages.table.frame["name"].str.rsplit("_", n=1).str[0]
         assert len(stages.features) == 22

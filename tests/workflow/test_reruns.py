@@ -3,8 +3,13 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 from helpers import ROOT, Project, assert_same_predictions, claims, foldwise
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 
 FIRST = {"naive_bayes-all-on", "lda-all-on"}
 FITTING = {*FIRST, "feature_scores", "compare"}
@@ -91,14 +96,17 @@ def test_changed_code_reruns_the_stages_that_use_it(tmp_path):
     assert after_adding("CHANGED = 1", "evaluate/fast/gaussian.py") == FITTING
 
 
-def test_another_scikit_learn_version_reruns_the_fits_with_the_same_predictions(project):
-    before = project.predictions()
+def test_another_scikit_learn_version_reruns_the_fits_and_passes_the_self_check(project):
     record = project.folder / "other/scikit_learn-9.9.dist-info"
     record.mkdir(parents=True)
     (record / "METADATA").write_text("Name: scikit-learn\nVersion: 9.9\n")
     assert project.run("tables", env={"PYTHONPATH": str(record.parent)}) == FITTING | {"splits", "resolve"}
-    for name, predictions in project.predictions().items():
-        assert predictions["prediction"].equals(before[name]["prediction"])
+    assert "fast paths" not in project.output
+    table = claims()
+    plain = make_pipeline(MinMaxScaler(), GaussianNB())
+    folds = RepeatedStratifiedKFold(n_splits=4, n_repeats=1, random_state=42)
+    expected = cross_val_predict(plain, table.filter(like="x"), table["fraud"], cv=folds, method="predict_proba")[:, 1]
+    np.testing.assert_allclose(project.predictions()["naive_bayes-all-on"].sort_values("row")["score"], expected)
 
 
 def test_editing_ones_own_estimator_reruns_it(tmp_path):

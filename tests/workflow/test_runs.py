@@ -1,9 +1,15 @@
 import fcntl
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import SMALL, Project, assert_same_predictions, claims, foldwise
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import f1_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 
 from foldwise import api
 
@@ -102,7 +108,11 @@ def test_the_python_interface(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     model = api.fit(claims(signal=2), label="fraud", name="mine", **SMALL)
     new = claims(signal=2, seed=1)
-    assert (model.score(new)["prediction"] == new["fraud"]).mean() > 0.85
+    classifier = {"lda": LinearDiscriminantAnalysis, "naive_bayes": GaussianNB}[model.about["winner"].split("-")[0]]
+    plain = make_pipeline(MinMaxScaler(), classifier()).fit(claims(signal=2).filter(like="x"), claims()["fraud"])
+    scored = model.score(new)
+    np.testing.assert_allclose(scored["score"], plain.predict_proba(new.filter(like="x"))[:, 1])
+    assert f1_score(new["fraud"], scored["prediction"]) > 0.7
     with pytest.raises(api.Problem, match="Did you mean 'fraud'"):
         api.fit(claims(), label="fruad", name="other")
 

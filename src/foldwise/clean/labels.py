@@ -3,16 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from foldwise.messages import Json, Problem, listing, loose, study_line
+from foldwise.messages import Problem, listing, loose, study_line
+from foldwise.study.table_keys import Data
 from foldwise.table import LABEL, LINE, Table
+from foldwise.table_facts import TableFacts
 
 UNREVIEWED = -1
 TRUTH = dict.fromkeys(["yes", "y", "true", "t", "1", "on"], "true")
 TRUTH |= dict.fromkeys(["no", "n", "false", "f", "0", "off"], "false")
 
 
-def settle_labels(table: Table, settings: Json) -> None:
-    column = table.about["label"]
+def settle_labels(table: Table[TableFacts], data: Data) -> str:
+    """Add the LABEL column, of 1, 0 and UNREVIEWED, and return the positive class as the file spells it."""
+    column = table.facts.label
     cells = table.frame[column]
     spellings = cells.value_counts()
     classes = cells.map({cell: class_of(cell) for cell in spellings.index})
@@ -22,7 +25,7 @@ def settle_labels(table: Table, settings: Json) -> None:
         raise Problem(f"{place} is empty. Name the column that holds the labels in `data.label`.")
 
     blank = cells.isna().to_numpy()
-    if "positive" not in settings and not set(classes.dropna()) <= {"true", "false"}:
+    if data.positive is None and not set(classes.dropna()) <= {"true", "false"}:
         example = spellings.index[-1].strip("'") if len(spellings) <= 2 else "VALUE"
         several = " A list makes several values positive, and `unreviewed: [VALUE]` sets some aside."
         blanks = f" {blank.sum():,} rows are blank: also add `blank_label: negative`, or unreviewed."
@@ -30,24 +33,24 @@ def settle_labels(table: Table, settings: Json) -> None:
             f"{place}: which value is the positive one? It has {values}. "
             f"Say so, as in {study_line('data.positive', example)}."
             + several * (len(spellings) > 2)
-            + blanks * bool(blank.any() and "blank_label" not in settings)
+            + blanks * bool(blank.any() and data.blank_label is None)
         )
 
-    def rows_with(key: str, named: list[str]) -> np.ndarray:
+    def rows_with(key: str, named: tuple[str, ...]) -> np.ndarray:
         for value in named:
             if not (classes == class_of(value)).any():
                 raise Problem(f"{place} has no '{value}'. It has {values}. Name one of these in `data.{key}`.")
         return classes.isin(list(map(class_of, named))).to_numpy()
 
-    is_positive = rows_with("positive", settings.get("positive", ["yes"]))
-    unreviewed = rows_with("unreviewed", settings.get("unreviewed", []))
-    if blank.any() and "blank_label" not in settings:
+    is_positive = rows_with("positive", data.positive or ("yes",))
+    unreviewed = rows_with("unreviewed", data.unreviewed)
+    if blank.any() and data.blank_label is None:
         raise Problem(
             f"{place} is blank in {blank.sum():,} rows (lines {listing(table.frame[LINE][blank], 5)}). "
             f"If blank means negative, add {study_line('data.blank_label', 'negative')}. If those rows are not "
             "yet reviewed, add `blank_label: unreviewed`: they are then ranked, and not trained on."
         )
-    labels = np.where(unreviewed | (blank & (settings.get("blank_label") == "unreviewed")), UNREVIEWED, is_positive)
+    labels = np.where(unreviewed | (blank & (data.blank_label == "unreviewed")), UNREVIEWED, is_positive)
     if not (labels == 0).any():
         raise Problem(
             f"{place} has no negative: it has {values}. Label some rows as negative, or, if blank means "
@@ -60,7 +63,7 @@ def settle_labels(table: Table, settings: Json) -> None:
             [column],
         )
     table.frame[LABEL] = labels.astype(np.int8)
-    table.about["positive"] = " or ".join(cells[is_positive].groupby(classes).first())
+    return " or ".join(cells[is_positive].groupby(classes).first())
 
 
 def class_of(cell: str) -> str:

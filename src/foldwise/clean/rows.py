@@ -3,24 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from foldwise.clean.labels import settle_labels
 from foldwise.clean.sum_row import sum_rows
-from foldwise.messages import Json, Problem, listing, match_name, nearest, study_line
+from foldwise.messages import Problem, listing, match_name, nearest, study_line
+from foldwise.study.table_keys import Clean
 from foldwise.table import ID, LINE, Table
+from foldwise.table_facts import TableFacts
 
 
-def clean_table(table: Table, clean: Json, labels: Json, has_graph: bool = False) -> None:
-    drop_non_records(table, clean, has_graph=has_graph)
-    settle_labels(table, labels)
-
-
-def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> None:
-    _correct_cells(table, clean["corrections"])
+def only_records(table: Table[TableFacts], clean: Clean, *, has_graph: bool = False) -> Table[TableFacts]:
+    """The table with the study's corrections, and without the rows that it names, sum rows and empty rows."""
+    table = table.copy()
+    _correct_cells(table, clean.corrections)
     reasons = pd.Series(index=table.frame.index, dtype="str")
-    for name in clean["drop_rows"]:
+    for name in clean.drop_rows:
         reasons[_rows_named(table, name, "clean.drop_rows")] = "named in the study"
 
-    if clean["sum_row"] == "drop" and (sums := [row for row in sum_rows(table) if pd.isna(reasons[row])]):
+    if clean.sum_row == "drop" and (sums := [row for row in sum_rows(table) if pd.isna(reasons[row])]):
         reasons[sums] = "a sum or average of other rows"
         places = listing(f"'{table.frame[ID][row]}' (line {table.frame[LINE][row]})" for row in sums)
         keep = study_line("clean.sum_row", "keep")
@@ -29,7 +27,7 @@ def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> N
     columns = table.of_type("number", "category", "date")
     filled = table.frame[columns].notna().sum(axis=1)
     if columns:
-        described = table.frame[[name for name in table.of_type("id", "text") if name != table.about["id"]]]
+        described = table.frame[[name for name in table.of_type("id", "text") if name != table.facts.id]]
         # With a graph, a row's contacts can be all that is known of it.
         in_graph = has_graph and (described.empty or described.notna().any(axis=1))
         reasons[reasons.isna() & (filled == 0) & ~np.asarray(in_graph)] = "has no value"
@@ -39,23 +37,22 @@ def drop_non_records(table: Table, clean: Json, *, has_graph: bool = False) -> N
 
     for reason in reasons.dropna().unique():
         table.record("drop row", reason, np.flatnonzero(reasons == reason))
-    table.frame = table.frame[reasons.isna()].reset_index(drop=True)
+    return table.with_rows(reasons.isna())
 
 
-def _rows_named(table: Table, name: str, key: str) -> pd.Series:
+def _rows_named(table: Table[TableFacts], name: str, key: str) -> pd.Series:
     ids = table.frame[ID]
     if not (ids == name).any():
         found = match_name(name, ids.unique())
         if found is None:
             raise Problem(
-                f"{table.source} has no row '{name}', which the study names in `{key}`. "
-                f"{nearest(name, ids.head(5000))} Put quotes around an id with leading zeros."
+                f"{table.source} has no row '{name}', which the study names in `{key}`. {nearest(name, ids.head(5000))}"
             )
         name = found
     return ids == name
 
 
-def _correct_cells(table: Table, corrections: Json) -> None:
+def _correct_cells(table: Table[TableFacts], corrections: dict[str, dict[str, str | None]]) -> None:
     key = "clean.corrections"
     for name, cells in corrections.items():
         rows = np.flatnonzero(_rows_named(table, name, key))

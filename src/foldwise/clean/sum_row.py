@@ -3,6 +3,7 @@
 import numpy as np
 
 from foldwise.table import Table
+from foldwise.table_facts import TableFacts
 
 # A few mistyped rows keep a true sum from matching exactly.
 NEAR = 0.02
@@ -13,13 +14,13 @@ PLAIN_CAPTION = r"(?i)(sub[ -]?total|grand total)\b.*"
 CAPTION = PLAIN_CAPTION + "|(totals?|sum|average|mean|median):?"
 
 
-def sum_rows(table: Table) -> np.ndarray:
+def sum_rows(table: Table[TableFacts]) -> np.ndarray:
     """The positions of subtotals, the total, and rows captioned as an average."""
     values = table.frame[table.of_type("number")].to_numpy()
     found = np.zeros(len(values), bool)
     found[find_subtotals(values)] = True
     # A caption is believed only in a row without a label and, unlike a record, with other gaps.
-    label = table.about["label"]
+    label = table.facts.label
     if label in table.frame and (unlabelled := table.frame[label].isna()).any():
         text = table.frame.loc[unlabelled, table.of_type("id", "text", "category")]
         usually_filled = {name for name in text if table.frame[name].notna().mean() > 0.5}

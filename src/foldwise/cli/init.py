@@ -6,68 +6,67 @@ import textwrap
 from pathlib import Path
 
 from foldwise.clean.labels import settle_labels
-from foldwise.clean.rows import drop_non_records
+from foldwise.clean.rows import only_records
+from foldwise.columns.registry import IN_FILES
+from foldwise.columns.typed import read_table
 from foldwise.files import write_text
-from foldwise.messages import Json, Problem, listing, yaml_text
-from foldwise.read.typed import read_table
+from foldwise.messages import Problem, listing, printable, yaml_text
 from foldwise.reconcile.totals import settle_rules
 from foldwise.study.load import load_study
 from foldwise.table import LABEL, Table
+from foldwise.table_facts import TableFacts
 
-HEADINGS = {"number": "Numbers", "category": "Categories", "date": "Dates, used as days since 1970"}
 
-
-def init(data: Json, name: str | None, output: Path | None) -> str:
-    """Write the file, and return what to tell the user."""
+def init(data: dict[str, str], name: str | None, output: Path | None) -> str:
+    """Write a study with these `data` keys, as the command line gives them, and return what to tell the user."""
     name = name or re.sub(r"[^\w.-]+", "_", Path(data["path"]).stem).strip("_.-")[:60] or "study"
     output = output or Path(f"{name}.yaml")
     if output.exists():
         raise Problem(f"{output} already exists, and was left as it is. Name another file with --output.")
     study = load_study({"name": name, "data": data}, "the options")
-    table = read_table(study["data"])
-    drop_non_records(table, study["clean"])
-    question = None
+    table = only_records(read_table(Path(study.data.path), study.data), study.clean)
+    question = positives = ""
     try:
-        settle_labels(table, study["data"])
+        positives = _positives(table, settle_labels(table, study.data))
     except Problem as problem:
         question = str(problem)
-    totals = settle_rules(table, None, study["reconcile"])["totals"]
+    totals = settle_rules(table, None, study.reconcile).totals
 
-    stated = {key: study["data"][key] for key in data} | {"label": table.about["label"]}
+    stated = {key: getattr(study.data, key) for key in data} | {"label": table.facts.label}
     if "positive" in data:
         stated["positive"] = data["positive"]
-    if table.about["id"]:
-        stated["id"] = table.about["id"]
+    if table.facts.id:
+        stated["id"] = table.facts.id
     run = f"foldwise run {shlex.quote(str(output))}"
     lines = [*_comment(f"Run this study with: {run}"), f"name: {yaml_text(name)}", "", *_totals(totals), ""]
     lines += [*_columns(table), "data:", *(f"  {key}: {yaml_text(value)}" for key, value in stated.items())]
-    lines += _comment(f"To settle: {question}" if question else _positives(table), "  ")
+    lines += _comment(f"To settle: {question}" if question else positives, "  ")
     write_text(output, "\n".join(lines) + "\n")
 
-    said = [f"Wrote {output}.", *(f"Note: {item['message']}" for item in table.about["warnings"])]
-    said += [f"Before it can run: {question}", f"Then: {run}"] if question else [_positives(table), f"Next: {run}"]
+    said = [f"Wrote {output}.", *(f"Note: {note.message}" for note in table.journal.notes)]
+    said += [f"Before it can run: {question}", f"Then: {run}"] if question else [positives, f"Next: {run}"]
     return "\n".join(said)
 
 
-def _positives(table: Table) -> str:
+def _positives(table: Table[TableFacts], positive: str) -> str:
     labels = table.frame[LABEL]
-    return f"The positive class is {table.about['positive']}: {(labels == 1).sum():,} of {(labels >= 0).sum():,} rows."
+    return f"The positive class is {positive}: {(labels == 1).sum():,} of {(labels >= 0).sum():,} rows."
 
 
-def _columns(table: Table) -> list[str]:
+def _columns(table: Table[TableFacts]) -> list[str]:
     lines = []
-    for kind, heading in HEADINGS.items():
-        if names := table.of_type(kind):
-            lines += _comment(f"{heading}: {listing(names, 200)}")
-    for name, why in table.about["left_out"].items():
-        lines += _comment(f"Left out: {name} ({'the id' if name == table.about['id'] else why})")
+    for type_name, kind in IN_FILES.items():
+        if names := table.of_type(type_name):
+            lines += _comment(f"{kind.heading}: {listing(names, 200)}")
+    for name, why in table.facts.left_out.items():
+        lines += _comment(f"Left out: {name} ({'the id' if name == table.facts.id else why})")
     return [
         *lines,
         "# Under `data:`, `types: {COLUMN: category}` changes a type and `exclude: [COLUMN]` leaves one out.",
     ]
 
 
-def _totals(totals: Json) -> list[str]:
+def _totals(totals: dict[str, list[str]]) -> list[str]:
     if not totals:
         return ["# No column was found to be the sum of others. State any as `totals: {TOTAL: [PART, PART]}`."]
     entries = (f"  {yaml_text(total)}: {yaml_text(parts)}" for total, parts in totals.items())
@@ -79,7 +78,6 @@ def _totals(totals: Json) -> list[str]:
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
-    printable = "".join(character if character.isprintable() else " " for character in text)
     return textwrap.wrap(
-        printable, 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}#   ", break_on_hyphens=False
+        printable(text), 100, initial_indent=f"{indent}# ", subsequent_indent=f"{indent}#   ", break_on_hyphens=False
     )

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from foldwise.messages import Json, Problem
+from foldwise.messages import Problem
 
 READING = {
     "sheet": "the workbook's sheet",
@@ -24,6 +24,7 @@ LABELS = {
 
 
 def main() -> None:
+    """Run the command in sys.argv. A mistake ends it with one line and exit code 1."""
     parser = _parser()
     arguments, others = parser.parse_known_args()
     if others and arguments.command != "run":
@@ -56,24 +57,21 @@ def _with_options(message: str) -> str:
 def _score(arguments: argparse.Namespace) -> str:
     from foldwise.model.store import load_model
     from foldwise.spreadsheet import write_csv
-    from foldwise.study.load import load_study
 
     if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
         raise Problem(f"{arguments.output} is an input, and would be overwritten. Name another file with --output.")
     if arguments.output.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
         raise Problem(f"Scores are written as CSV. Use --output {arguments.output.with_suffix('.csv')}.")
-    given = _given(arguments, READING)
-    data = load_study({"name": "score", "data": {"path": arguments.file, "label": ""} | given}, "the options")["data"]
     sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
     model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
-    scored = model.score_file(arguments.file, **{key: data[key] for key in given})
+    scored = model.score_file(arguments.file, **_given(arguments, READING))
     write_csv(arguments.output, scored)
     noted = scored["note"][scored["note"] != ""]
     caution = f"\n{len(noted):,} rows have a note, such as: {noted.iloc[0]}" if len(noted) else ""
     return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}{caution}"
 
 
-def _given(arguments: argparse.Namespace, options: Json) -> Json:
+def _given(arguments: argparse.Namespace, options: dict[str, str]) -> dict[str, str]:
     return {key: value for key in options if (value := getattr(arguments, key)) is not None}
 
 

@@ -8,24 +8,29 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from foldwise.folders import TARGETS
+from foldwise.limits import check_system
 from foldwise.messages import Problem, nearest
-from foldwise.study.load import read_study_file
-from foldwise.workflow.progress import BRIEF_VARIABLE
+from foldwise.study.file import read_study_file
+from foldwise.workflow.slurm import status_command
 
 PACKAGE = Path(__file__).parents[1]
 # Inside the package when installed from a wheel, and at the top of a checkout.
 WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
-TARGETS = ("all", "tables", "chance", "course")
 CONFIGFILE = ("--configfile", "--configfiles")
 
 
 def run(words: list[str], *, slurm: bool = False) -> NoReturn:
     """Become Snakemake, so that a signal meant for the run reaches it."""
     command = snakemake_command(words, slurm=slurm)
-    os.execve(sys.executable, command, os.environ | {BRIEF_VARIABLE: "1"})
+    os.execv(sys.executable, command)
 
 
 def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
+    """Snakemake's command, from the `words` after `foldwise run`. Raises a Problem if it cannot start."""
+    check_system()
+    if not os.access(".", os.W_OK) and not {"-d", "--directory"} & set(words):
+        raise Problem(f"Results go in the working folder, and {Path.cwd()} is read-only. Run this in another folder.")
     studies, words = _take_studies(list(map(_nested, words)))
     study = ["--configfile", *map(str, studies)] if studies else []
     where = ["--cores", "all"]
@@ -37,9 +42,13 @@ def snakemake_command(words: list[str], *, slurm: bool = False) -> list[str]:
                 f"Snakemake cannot submit jobs from {sys.prefix}, whose path has a space. Install foldwise in an "
                 "environment without one."
             )
+        status_command()
         where = ["--profile", str(WORKFLOW / "profiles" / "slurm")]
+    # Named, or Snakemake would take any folder called `default` for it.
+    profile = ["--workflow-profile", str(WORKFLOW / "profiles" / "default" / "config.yaml")]
+    options = [*study, *where, *profile, "--logger", "foldwise", "--snakefile", str(WORKFLOW / "Snakefile")]
     # The user's words come last, so that their options win.
-    return [sys.executable, "-P", "-m", "snakemake", *study, *where, "--snakefile", str(WORKFLOW / "Snakefile"), *words]
+    return [sys.executable, "-P", "-m", "snakemake", *options, *words]
 
 
 def _take_studies(words: list[str]) -> tuple[list[Path], list[str]]:
@@ -75,6 +84,7 @@ def _nested(word: str) -> str:
 
 
 def find_study(name: str) -> Path:
+    """The study file at this path, or else the bundled study of this name."""
     folder = WORKFLOW / "studies"
     bundled = {path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.yaml"))}
     bundled["simulated"] = WORKFLOW / "config.yaml"

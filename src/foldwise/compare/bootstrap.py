@@ -11,8 +11,9 @@ import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.compare.ranking import merit
+from foldwise.evaluate.evaluation import Predictions
 from foldwise.evaluate.metrics import METRICS, TERMS, all_terms, metrics_of
-from foldwise.messages import Json
+from foldwise.study.search_keys import Ranking
 
 RESAMPLES = 1000
 MOST_UNITS = 2000
@@ -36,10 +37,10 @@ class Units:
         self.of_row = unit_of_group[groups]
         self.draws = np.concatenate(draws, axis=1).astype(float)
 
-    def tally(self, predictions: dict[str, Array]) -> Array:
+    def tally(self, predictions: Predictions) -> Array:
         """One configuration's TERMS, summed by unit."""
-        terms = all_terms(*(predictions[name] for name in ("split", "label", "prediction", "score")))
-        units = self.of_row[predictions["row"]]
+        terms = all_terms(predictions.split, predictions.label, predictions.prediction, predictions.score)
+        units = self.of_row[predictions.row]
         return np.stack([np.bincount(units, column, self.count) for column in terms.T], axis=1)
 
 
@@ -56,7 +57,7 @@ class Contest:
     corrected_interval: dict[str, Array]
 
 
-def hold_contest(tallies: list[Array], units: Units, ranking: Json) -> Contest:
+def hold_contest(tallies: list[Array], units: Units, ranking: Ranking) -> Contest:
     """`tallies` come in the order that breaks ties."""
     by_unit = np.stack(tallies, axis=1)
     sums = by_unit.sum(axis=0)
@@ -72,14 +73,14 @@ def hold_contest(tallies: list[Array], units: Units, ranking: Json) -> Contest:
     each = metrics_of(left_out, sums[picked])
     # Counts are pooled before they become ratios, as they are over splits.
     pooled = metrics_of(left_out.sum(axis=0), sums[picked].sum(axis=0))
-    ranked_by = np.nan_to_num(drawn[ranking["metric"]])
+    ranked_by = np.nan_to_num(drawn[ranking.metric])
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Undefined metrics stay NaN.
         spread = {name: np.nanquantile(each[name], QUANTILES) - pooled[name] for name in METRICS}
         return Contest(
             sums=sums,
             metrics=metrics,
             order=order,
-            intervals={name: np.nanquantile(drawn[name], QUANTILES, axis=0) for name in {"f1", ranking["metric"]}},
+            intervals={name: np.nanquantile(drawn[name], QUANTILES, axis=0) for name in {"f1", ranking.metric}},
             close_to_winner=np.quantile(ranked_by[:, order[:1]] - ranked_by, QUANTILES[0], axis=0) <= 0,
             corrected={name: float(pooled[name]) for name in METRICS},
             corrected_interval={name: pooled[name] + spread[name] / LEFT_OUT_SPREAD for name in METRICS},

@@ -1,37 +1,71 @@
 """Is the best of the search better than the best of the same search on permuted labels?"""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.evaluate.job import Inputs
+from foldwise.evaluate.guard import Stopped, guarded
 from foldwise.evaluate.learner import Learner
 from foldwise.evaluate.loop import cross_validate
 from foldwise.evaluate.metrics import all_terms, metrics_of
 from foldwise.features.dataset import Dataset
-from foldwise.messages import Json
-from foldwise.splits.rows import Layout, Split
+from foldwise.messages import Problem
+from foldwise.records import Record
+from foldwise.splits.folds import Layout, Split
+from foldwise.splits.stage import sizes_of
+from foldwise.study.configuration import Configuration
+from foldwise.study.cost import time_limit
+from foldwise.study.study import Study
 
 FOLDS = 5
 
 
-def best_scores(inputs: Inputs, configurations: list[Json], rounds: range, metric: str, *, fast: bool) -> list[float]:
-    """The best score of the search in each round. Round 0 has the real labels."""
-    layout, labels = Layout.load(inputs.layout), Dataset.load(inputs.features).labels
-    folds = layout.folds(np.arange(len(labels)), labels, FOLDS)
+class ChanceTest(Record):
+    """chance.json."""
+
+    metric: str
+    real: float
+    permuted: list[float]
+    p_value: float
+    message: str
+    lineage: str  # Stands for all that the test depends on.
+
+
+def best_scores(
+    configurations: Iterable[Configuration], data: Dataset, layout: Layout, rounds: range, study: Study
+) -> list[float]:
+    """The search's best ranking metric in each of the `rounds`. Round 0 has the real labels.
+
+    Raises a Problem if a configuration crashes or passes its time limit: without it, this is another search.
+    """
+    folds = layout.folds(np.arange(len(data.labels)), data.labels, FOLDS)
     labellings = [
-        permuted(labels, layout.groups, folds, np.random.default_rng([layout.seed, number])) if number else labels
+        permuted(data.labels, layout.groups, folds, np.random.default_rng([layout.seed, number]))
+        if number
+        else data.labels
         for number in rounds
     ]
-    best = np.zeros(len(rounds))
+
+    def scores_of(configuration: Configuration) -> list[float]:
+        scores = []
+        for labels in labellings:
+            learner = Learner(configuration, replace(data, labels=labels), layout, fast=study.fast)
+            found = cross_validate(learner, lambda: folds).predictions
+            terms = all_terms(found.split, found.label, found.prediction, found.score)
+            scores.append(float(metrics_of(terms.sum(axis=0))[study.ranking.metric]))
+        return scores
+
+    best, sizes = np.zeros(len(rounds)), sizes_of(data, layout)
     for configuration in configurations:
-        data = inputs.learner(configuration, fast=fast).data
-        for position, labelling in enumerate(labellings):
-            learner = Learner(configuration, data.relabelled(labelling), fast=fast)
-            found = cross_validate(learner, lambda: folds, layout).predictions
-            terms = all_terms(*(found[name] for name in ("split", "label", "prediction", "score")))
-            best[position] = np.fmax(best[position], metrics_of(terms.sum(axis=0))[metric])
+        seconds = time_limit(study.time_limit, configuration, sizes, max(sizes.splits, FOLDS * len(rounds)))
+        try:
+            best = np.fmax(best, guarded(partial(scores_of, configuration), seconds))
+        except Stopped as reason:
+            raise Problem(f"The permutation test needs {configuration.name}, which did not finish. {reason}") from None
     return best.tolist()
 
 
@@ -53,14 +87,13 @@ def permuted(labels: Array, groups: Array, folds: list[Split], random: np.random
     return result
 
 
-def p_value(scores: list[float], metric: str) -> Json:
+def chance_test(scores: list[float], metric: str, lineage: str = "") -> ChanceTest:
+    """From the best score of each round, the real labels' first."""
     real, *others = scores
     as_good = sum(score >= real - 1e-12 for score in others)
-    return {
-        "metric": metric,
-        "real": real,
-        "permuted": others,
-        "p_value": (1 + as_good) / len(scores),
-        "message": f"On {FOLDS} folds, the best {metric} is {real:.2f}. With permuted labels, the same search did as "
-        f"well {as_good} times in {len(others)}: p = {(1 + as_good) / len(scores):.2g}.",
-    }
+    p_value = (1 + as_good) / len(scores)
+    message = (
+        f"On {FOLDS} folds, the best {metric} is {real:.2f}. With permuted labels, the same search did as "
+        f"well {as_good} times in {len(others)}: p = {p_value:.2g}."
+    )
+    return ChanceTest(metric=metric, real=real, permuted=others, p_value=p_value, message=message, lineage=lineage)

@@ -9,19 +9,27 @@ import pandas as pd
 from foldwise.compare.bootstrap import Contest
 from foldwise.compare.entries import Entry
 from foldwise.evaluate.metrics import METRICS
+from foldwise.features.dataset import FeatureFacts
 from foldwise.files import digest
-from foldwise.messages import Json
-from foldwise.spreadsheet import write_csv
+from foldwise.splits.protocol import Protocol
 
 
-def update_history(path: Path, ran: list[Entry], contest: Contest, about: Json, settings: Json) -> list[str]:
-    """Add this run, and return the names of earlier configurations on the same data that it lacks."""
-    data = digest([settings["checksum"], about["label"], about["positive"]])
+def read_history(path: Path) -> pd.DataFrame | None:
+    """The earlier runs, or None before the first. history.csv is their only record."""
+    return pd.read_csv(path, dtype={"configuration": "str"}) if path.exists() else None
+
+
+def extended_history(
+    earlier: pd.DataFrame | None, ran: list[Entry], contest: Contest, facts: FeatureFacts, protocol: Protocol
+) -> tuple[pd.DataFrame, list[str]]:
+    """The history with this run, and the names of earlier configurations on the same data that this run lacks."""
+    data = digest([facts.table.checksum, facts.table.label, facts.table.positive])
     rows = []
     for position, entry in enumerate(ran):
         # A new name alone does not make a new attempt.
-        tried = {k: v for k, v in entry.configuration.items() if k not in ("name", "classifier", "selection")}
-        columns = tried["select"]["from"] or [column["name"] for column in about["columns"]]
+        stored = entry.configuration.model_dump()
+        tried = {key: value for key, value in stored.items() if key not in ("name", "classifier", "selection")}
+        columns = entry.configuration.selection.columns or [column.name for column in facts.columns]
         rows.append(
             {
                 "data": f"d{data}",
@@ -29,14 +37,11 @@ def update_history(path: Path, ran: list[Entry], contest: Contest, about: Json, 
                 "first_run": datetime.now(UTC).isoformat(timespec="seconds"),
                 "configuration": entry.name,
                 **{name: contest.metrics[name][position].round(9) for name in METRICS},
-                "settings": json.dumps(tried | {"columns": columns, "validation": settings["validation"]}),
+                "settings": json.dumps(tried | {"columns": columns, "validation": protocol.model_dump()}),
             }
         )
-    history = current = pd.DataFrame(rows)
-    if path.exists():
-        earlier = pd.read_csv(path, dtype={"configuration": "str"})
-        history = pd.concat([earlier, current], ignore_index=True)
+    current = pd.DataFrame(rows)
+    history = pd.concat([earlier, current], ignore_index=True)
     history = history.drop_duplicates(["data", "configuration", "settings", "f1"])
-    write_csv(path, history)
     gone = history[(history["data"] == f"d{data}") & ~history["attempt"].isin(current["attempt"])]
-    return gone.drop_duplicates("attempt")["configuration"].tolist()
+    return history, gone.drop_duplicates("attempt")["configuration"].tolist()

@@ -1,108 +1,83 @@
 """The comparing stage as a whole."""
 
-import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import pandas as pd
 
-from foldwise.arrays import read_about, read_parquet, to_numpy
 from foldwise.compare import tables
 from foldwise.compare.bootstrap import Units
-from foldwise.compare.entries import AXES, Entry, rank
-from foldwise.compare.history import update_history
-from foldwise.compare.summary import FORMAT, search_warnings, summarise
-from foldwise.compare.verdict import verdict, with_interval
-from foldwise.evaluate.job import load_evaluation
-from foldwise.evaluate.metrics import COUNTS, METRICS
-from foldwise.features.dataset import LABEL
-from foldwise.files import read_json, write_json, write_text
-from foldwise.folders import Folders
-from foldwise.messages import Json, Problem, warning
-from foldwise.splits.rows import Layout
-from foldwise.spreadsheet import write_csv
-from foldwise.study.configurations import configurations, reason_to_skip
+from foldwise.compare.entries import Entry, rank
+from foldwise.compare.history import extended_history
+from foldwise.compare.summarise import search_warnings, summarise
+from foldwise.compare.summary import Summary
+from foldwise.evaluate.evaluation import Evaluation
+from foldwise.evaluate.fast.self_check import why_not_admitted
+from foldwise.features.dataset import Dataset
+from foldwise.messages import Note, Problem, warning
+from foldwise.splits.folds import Layout
+from foldwise.study.search import configurations
+from foldwise.study.study import Study
 
-SHOWN = [*AXES, "precision", "recall", "f1", "roc_auc"]
-CAVEATS = ("simulated", "caveat")
+SIMULATED = "The data is simulated: no row is a real person."
 
 
-def compare(folders: Folders, study: Json) -> None:
-    about, layout = read_about(folders.features), read_about(folders.layout)
-    units = load_units(folders)
+@dataclass(frozen=True)
+class Comparison:
+    summary: Summary
+    table: pd.DataFrame  # A row per configuration, best first.
+    tuning: pd.DataFrame
+    features: pd.DataFrame
+    history: pd.DataFrame
+    tuned_study: str
+
+
+def compare(
+    evaluation_of: Callable[[str], Evaluation],
+    data: Dataset,
+    layout: Layout,
+    feature_scores: pd.DataFrame,
+    history: pd.DataFrame | None,
+    study: Study,
+) -> Comparison:
+    """Rank the study's configurations, and correct the winner's score. Raises a Problem if none of them ran.
+
+    `evaluation_of` gives a configuration's evaluation by its name, and is asked for one at a time.
+    `history` holds the earlier runs of this study, if there were any.
+    """
+    units = Units(layout.groups, data.labels, layout.seed)
     entries = []
-    for name, configuration in configurations(study, about["rows"]).items():
-        if reason := reason_to_skip(configuration):
-            entries.append(Entry(configuration, "skipped", reason))
+    for name, configuration in configurations(study, data.facts.rows).items():
+        if configuration.reason_to_skip:
+            entries.append(Entry(configuration, "skipped", configuration.reason_to_skip))
         else:
-            entries.append(Entry.of(configuration, load_evaluation(*folders.evaluation(name)), units))
+            entries.append(Entry.of(configuration, evaluation_of(name), units))
     if not any(entry.status == "ok" for entry in entries):
         reasons = {entry.note: entry.name for entry in entries}
         raise Problem(
             "No configuration could be evaluated. Correct `classifiers` in the study.\n"
             + "\n".join(f"  {name}: {reason}" for reason, name in list(reasons.items())[:8])
         )
-    ran, contest = rank(entries, units, study["ranking"])
-    run = {"checksum": study["checksum"], "validation": layout["validation"]}
-    removed = update_history(folders.root / "history.csv", ran, contest, about, run)
-
-    summary = {"format": FORMAT, "name": study["name"]} | _data_summary(about) | run
-    summary |= summarise(entries, ran, contest, units, study["ranking"])
-    caveats = [warning(code, study[code]) for code in CAVEATS if study.get(code)]
-    found = [*about["warnings"], *layout["warnings"], *search_warnings(summary, entries, removed)]
-    summary["warnings"] = caveats + sorted(found, key=lambda item: item["code"] != "possible_leak")
-
-    table = tables.comparison_table(entries, ran, contest, study["ranking"])
-    write_csv(folders.root / "comparison.csv", table)
-    write_csv(folders.root / "best_per_classifier.csv", table.query("status == 'ok'").drop_duplicates("classifier"))
-    write_csv(folders.root / "tuning.csv", tables.tuning_table(ran))
-    write_csv(folders.root / "feature_scores.csv", tables.feature_table(read_json(folders.feature_scores), ran))
-    if study["tuning"] == "once":
-        write_text(folders.root / "tuned.yaml", tables.tuned_study(ran))
-    write_text(folders.root / "comparison.md", _page(summary, table))
-    write_text(folders.closing_words, _closing_words(summary, table))
-    write_json(folders.summary, summary)
+    ran, contest = rank(entries, units, study.ranking)
+    protocol = layout.facts.protocol
+    history, removed = extended_history(history, ran, contest, data.facts, protocol)
+    summary = summarise(entries, ran, contest, units, data.facts, protocol, study)
+    found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries, removed)]
+    notes = _caveats(study) + sorted(found, key=lambda note: note.code != "possible_leak")
+    return Comparison(
+        summary=summary.model_copy(update={"warnings": notes}),
+        table=tables.comparison_table(entries, ran, contest, study.ranking),
+        tuning=tables.tuning_table(ran),
+        features=tables.feature_table(feature_scores, ran),
+        history=history,
+        tuned_study=tables.tuned_study(ran),
+    )
 
 
-def load_units(folders: Folders) -> Units:
-    layout = Layout.load(folders.layout)
-    return Units(layout.groups, to_numpy(read_parquet(folders.features, [LABEL])[LABEL]), layout.seed)
-
-
-def _data_summary(about: Json) -> Json:
-    return {
-        **{key: about[key] for key in ("source", "rows", "positives", "unreviewed")},
-        "features": [column["name"] for column in about["columns"]],
-        "inferred": {key: about[key] for key in ("label", "positive", "id", "types", "left_out", "layout")}
-        | {"totals": about["rules"]["totals"]},
+def _caveats(study: Study) -> list[Note]:
+    caveats = {
+        "simulated": SIMULATED if study.simulate else None,
+        "caveat": study.caveat,
+        "fast_paths_off": why_not_admitted() if study.fast else None,
     }
-
-
-def _page(summary: Json, table: pd.DataFrame) -> str:
-    columns = [*AXES, "status", *COUNTS, *METRICS, "seconds_per_split", "note"]
-    parts = [
-        f"# {summary['name']}",
-        " ".join(verdict(summary)),
-        "\n".join(f"- {tables.escape_markdown(item['message'])}" for item in summary["warnings"]),
-        "Apparent scores, best first:",
-        tables.markdown(
-            table[columns].assign(seconds_per_split=table["seconds_per_split"].map("{:.2g}".format, "ignore"))
-        ),
-    ]
-    return "\n\n".join(filter(None, parts))
-
-
-def _closing_words(summary: Json, table: pd.DataFrame) -> str:
-    top = table.query("status == 'ok'").head(5)[SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
-    heading = f"{summary['name']}: {summary['rows']:,} rows, {summary['positives']:,} positives. Apparent scores:"
-    sentences = verdict(summary)
-    if without := summary.get("without_manual_lists"):
-        sentences.append(f"Without manual lists, the corrected F1 is {with_interval(without, 'f1')}.")
-    notes = [
-        textwrap.fill(
-            f"{'WARNING' if item['code'] == 'possible_leak' else 'Note'}: {item['message']}",
-            100,
-            subsequent_indent="  ",
-        )
-        for item in reversed(summary["warnings"])
-    ]
-    parts = [f"{heading}\n{top}", "\n".join(notes), textwrap.fill(" ".join(sentences), 100, break_on_hyphens=False)]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return [warning(code, message) for code, message in caveats.items() if message]

@@ -11,13 +11,14 @@ from foldwise.compare.bootstrap import Contest
 from foldwise.compare.entries import AXES, Entry
 from foldwise.compare.ranking import passes_gate
 from foldwise.evaluate.metrics import COUNTS, METRICS
-from foldwise.messages import Json, match_name
-from foldwise.study.configurations import candidates
+from foldwise.messages import match_name
+from foldwise.study.search_keys import Ranking
 
 TUNING_COLUMNS = [*AXES, "tuning", "metric", "params", "score", "wins", "win_share"]
 
 
-def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, ranking: Json) -> pd.DataFrame:
+def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, ranking: Ranking) -> pd.DataFrame:
+    """The content of comparison.csv: those that `ran`, best first, and then the other `entries`."""
     table = pd.DataFrame([entry.axes | {"status": entry.status} for entry in ran])
     table[COUNTS] = contest.sums[:, : len(COUNTS)].round()
     table = table.assign(**{name: contest.metrics[name] for name in METRICS})
@@ -26,8 +27,8 @@ def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, r
         table[f"{name}_low"], table[f"{name}_high"] = low, high
     table["passes_gate"] = passes_gate(contest.metrics, ranking)
     table["close_to_winner"] = contest.close_to_winner
-    table["k"] = [entry.usual("k") for entry in ran]
-    table["pca_components"] = [entry.usual("components") for entry in ran]
+    table["k"] = [entry.usual_k for entry in ran]
+    table["pca_components"] = [entry.usual_components for entry in ran]
     table["note"] = [" ".join(filter(None, [entry.note, *_cautions(entry)])) for entry in ran]
     others = [e.axes | {"status": e.status, "note": e.note} for e in entries if e.status != "ok"]
     rest = pd.DataFrame(others, columns=[*AXES, "status", "note"], dtype="str").sort_values(["status", *AXES])
@@ -37,23 +38,26 @@ def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, r
 
 
 def _cautions(entry: Entry) -> list[str]:
-    return [
-        "Manual list: possibly optimistic." * entry.is_manual,
-        "Tuned on the reported splits: optimistic." * (entry.configuration.get("tuning") == "once"),
-    ]
+    cautions = []
+    if entry.is_manual:
+        cautions.append("Manual list: possibly optimistic.")
+    if entry.configuration.tuning == "once":
+        cautions.append("Tuned on the reported splits: optimistic.")
+    return cautions
 
 
 def tuning_table(entries: list[Entry]) -> pd.DataFrame:
+    """The content of tuning.csv: a row for each candidate of each grid."""
     rows = []
     for entry in entries:
         configuration = entry.configuration
-        if not configuration["grid"]:
+        if not configuration.grid:
             continue
-        scores = pd.DataFrame([split["scores"] for split in entry.splits], dtype=float).mean()
-        wins = Counter(json.dumps(split["params"]) for split in entry.splits)
-        for position, candidate in enumerate(candidates(configuration)):
+        scores = pd.DataFrame([split.scores for split in entry.splits], dtype=float).mean()
+        wins = Counter(json.dumps(split.params) for split in entry.splits)
+        for position, candidate in enumerate(configuration.candidates):
             params = json.dumps(candidate)
-            how = {"tuning": configuration["tuning"], "metric": configuration["tuning_metric"], "params": params}
+            how = {"tuning": configuration.tuning, "metric": configuration.tuning_metric, "params": params}
             won = {"wins": wins[params], "win_share": wins[params] / len(entry.splits)}
             rows.append(entry.axes | how | {"score": scores.get(position, np.nan)} | won)
     return pd.DataFrame(rows, columns=TUNING_COLUMNS)
@@ -64,25 +68,29 @@ def tuned_study(entries: list[Entry]) -> str:
     keys = {
         "caveat": "Parameters were chosen on the reported splits, so the scores are optimistic.",
         "tuning": "off",
-        "tuned": {entry.name: dict(entry.splits[0]["params"]) for entry in entries if entry.configuration["grid"]},
+        "tuned": {entry.name: dict(entry.splits[0].params) for entry in entries if entry.configuration.grid},
     }
     return "# To reuse these, give this file after your study: foldwise run STUDY THIS_FILE\n" + yaml.safe_dump(keys)
 
 
-def feature_table(scores: list[Json], entries: list[Entry]) -> pd.DataFrame:
+def feature_table(scores: pd.DataFrame, entries: list[Entry]) -> pd.DataFrame:
     """Beside the scores, the share of splits in which each of the study's selections had the feature."""
-    table = pd.DataFrame(scores).astype({"kbest_score": float})
-    for selection, entry in sorted({entry.configuration["selection"]: entry for entry in entries}.items()):
+    table = scores.copy()
+    for selection, entry in sorted({entry.configuration.selection.name: entry for entry in entries}.items()):
         if entry.is_manual:
-            listed = [match_name(name, table["column"].unique()) for name in entry.configuration["select"]["from"]]
+            listed = [
+                match_name(name, table["column"].unique()) for name in entry.configuration.selection.columns or ()
+            ]
             table[f"listed_in_{selection}"] = table["column"].isin(listed)
-        elif "features" in entry.splits[0]:
-            chosen = Counter(name for split in entry.splits for name in split["features"])
+        elif entry.configuration.selection.is_learned:
+            chosen = Counter(name for split in entry.splits for name in split.features or [])
             table[f"chosen_by_{selection}"] = [chosen[name] / len(entry.splits) for name in table["feature"]]
     return table.sort_values("kbest_score", ascending=False, kind="stable")
 
 
 def markdown(table: pd.DataFrame) -> str:
+    """The table in Markdown, with three decimals."""
+
     def cell(value: object) -> str:
         text = "" if pd.isna(value) else f"{value:.3f}" if isinstance(value, float) else str(value)
         return escape_markdown(text)
@@ -92,4 +100,5 @@ def markdown(table: pd.DataFrame) -> str:
 
 
 def escape_markdown(text: str) -> str:
+    """The text on one line, with nothing that Markdown would take for markup."""
     return " ".join(text.split()).translate({ord(mark): f"\\{mark}" for mark in "\\`*[]<>|"})

@@ -1,8 +1,9 @@
 """The result in plain words, from summary.json."""
 
-from foldwise.messages import Json
+from foldwise.compare.summary import Result, Summary
+from foldwise.study.values import Scaling
 
-SCALINGS = {
+SCALINGS: dict[Scaling, str] = {
     "off": "unscaled",
     "on": "scaled",
     "pca": "after PCA",
@@ -11,30 +12,31 @@ SCALINGS = {
 }
 
 
-def verdict(summary: Json) -> list[str]:
-    corrected, interval = summary["corrected"], summary["interval"]
+def verdict(summary: Summary) -> list[str]:
+    """A few sentences: which configuration won, what it will do on new rows, and whether that beats chance."""
+    corrected, interval = summary.corrected, summary.interval
 
     def in_100(metric: str) -> str:
-        low, high = (round(100 * bound) for bound in interval[metric])
-        return f"about {round(100 * corrected[metric])} ({low} to {high})"
+        low, high = (round(100 * (bound or 0)) for bound in interval[metric])
+        return f"about {round(100 * (corrected[metric] or 0))} ({low} to {high})"
 
-    tried = summary["configurations"]["ok"]
+    tried = summary.configurations["ok"]
     sentences = [f"The best of {tried} configurations is {_described(summary)}."]
     if tried == 1:
         sentences = [f"The only configuration is {_described(summary)}."]
     if corrected["precision"] is None or corrected["recall"] is None:
         sentences.append("It flags no rows, so it finds no positives.")
-        if isinstance(threshold := summary["winner_settings"]["threshold"], int | float):
+        if isinstance(threshold := summary.winner_settings.threshold, int | float):
             sentences.append(f"Its `threshold` of {threshold:g} is above every score; probabilities run from 0 to 1.")
         return sentences
     sentences.append(
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."
     )
-    everyone, at_random = (summary["baselines"][name]["f1"] for name in ("flag_everyone", "flag_at_random"))
-    if summary["beats_baselines"]:
+    everyone, at_random = summary.baselines.flag_everyone["f1"], summary.baselines.flag_at_random["f1"]
+    if summary.beats_baselines:
         standing = f"beats flagging everyone ({everyone:.2f}) and flagging at random ({at_random:.2f})"
-    elif interval["f1"][0] > at_random:
+    elif (interval["f1"][0] or 0) > at_random:
         standing = (
             f"beats flagging at random ({at_random:.2f}), but may be no better than flagging everyone ({everyone:.2f})"
         )
@@ -42,26 +44,27 @@ def verdict(summary: Json) -> list[str]:
         standing = f"may be no better than flagging everyone ({everyone:.2f}) or at random ({at_random:.2f})"
     sentences.append(
         f"Corrected for having been picked, its F1 is {with_interval(summary, 'f1')}; the apparent F1 is "
-        f"{summary['apparent']['f1']:.2f}. That {standing}."
+        f"{summary.apparent['f1']:.2f}. That {standing}."
     )
     return sentences
 
 
-def _described(summary: Json) -> str:
-    winner = summary["winner_settings"]
-    select = winner["select"]
+def _described(summary: Summary) -> str:
+    winner = summary.winner_settings
+    selection = winner.selection
     columns = {
         "all": "all columns",
-        "manual": f"the list '{winner['selection']}'",
-        "kbest": f"up to {select.get('k')} columns chosen by SelectKBest",
-        "tree": f"up to {select.get('k')} columns chosen by a tree",
+        "manual": f"the list '{selection.name}'",
+        "kbest": f"up to {selection.k} columns chosen by SelectKBest",
+        "tree": f"up to {selection.k} columns chosen by a tree",
     }
-    classifier = winner["classifier"].replace("_", " ")
-    return f"{summary['winner']} ({classifier} on {columns[select['method']]}, {SCALINGS[winner['scaling']]})"
+    classifier = winner.classifier.replace("_", " ")
+    return f"{summary.winner} ({classifier} on {columns[selection.method]}, {SCALINGS[winner.scaling]})"
 
 
-def with_interval(result: Json, metric: str) -> str:
-    if result["corrected"][metric] is None:
+def with_interval(result: Result, metric: str) -> str:
+    """The corrected metric and its interval, in words."""
+    if result.corrected[metric] is None:
         return "undefined"
-    low, high = result["interval"][metric]
-    return f"{result['corrected'][metric]:.2f} (95% interval {low:.2f} to {high:.2f})"
+    low, high = result.interval[metric]
+    return f"{result.corrected[metric]:.2f} (95% interval {low:.2f} to {high:.2f})"

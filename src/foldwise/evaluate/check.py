@@ -5,22 +5,22 @@ import inspect
 from collections.abc import Iterable
 
 from foldwise.evaluate.estimators import import_path
-from foldwise.messages import Json, Problem, nearest
-from foldwise.study.configurations import estimators_in
+from foldwise.messages import Problem, nearest
+from foldwise.study.configuration import Configuration
 
 
-def check_estimators(configurations: Iterable[Json]) -> None:
+def check_estimators(configurations: Iterable[Configuration]) -> None:
+    """Raise a Problem for the first estimator that cannot be imported, or does not take a parameter."""
     for configuration in configurations:
-        place = f"`classifiers.{configuration['classifier']}`"
-        for spec in estimators_in(configuration):
-            parameters = inspect.signature(_import(spec["estimator"], place)).parameters
+        place = f"`classifiers.{configuration.classifier}`"
+        for position, spec in enumerate(configuration.specs()):
+            tuned = list(configuration.grid) if position == 0 else []
+            parameters = inspect.signature(_import(spec.estimator, place)).parameters
             if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
                 continue
-            for name in [*spec.get("params", {}), *spec.get("grid", {})]:
+            for name in [*spec.params, *tuned]:
                 if name.partition("__")[0] not in parameters:
-                    raise Problem(
-                        f"{place}: {spec['estimator']} has no parameter '{name}'. {nearest(name, parameters)}"
-                    )
+                    raise Problem(f"{place}: {spec.estimator} has no parameter '{name}'. {nearest(name, parameters)}")
 
 
 def _import(path: str, place: str) -> type:

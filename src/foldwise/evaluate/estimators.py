@@ -1,30 +1,65 @@
-"""Estimators through scikit-learn's public API, from `{estimator: import path, params: {...}}`."""
+"""Estimators through scikit-learn's public API."""
 
 import importlib
 import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
+from pydantic import JsonValue
+from sklearn.exceptions import ConvergenceWarning
 
 from foldwise.arrays import Array
-from foldwise.evaluate.outcome import Outcome, Prepared
-from foldwise.messages import Json
-from foldwise.study.configurations import is_estimator
+from foldwise.evaluate.outcome import Outcome, Training
+from foldwise.study.configuration import Spec, as_spec
 
 SEED = 0  # For every estimator that takes a `random_state` and is given none.
 
 
+@dataclass(frozen=True)
+class PlainClassifier:
+    """A fitted estimator of scikit-learn's, or of the user's own."""
+
+    model: Any
+    converged: bool = True
+
+    @classmethod
+    def fit(cls, spec: Spec, training: Training) -> Self:
+        with quietly() as caught:
+            model = build(spec)
+            # Copies, since an estimator may overwrite its input and other candidates come after it.
+            model.fit(training.matrix.copy("K"), training.labels.copy())
+        return cls(model, not any(issubclass(item.category, ConvergenceWarning) for item in caught))
+
+    def scores(self, matrix: Array) -> Array:
+        """What the model gives for a positive, or else its decision value; NaN if it has neither."""
+        if hasattr(self.model, "predict_proba"):
+            return np.asarray(self.model.predict_proba(matrix), float)[:, 1]
+        if hasattr(self.model, "decision_function"):
+            return np.asarray(self.model.decision_function(matrix), float).ravel()
+        return np.full(len(matrix), np.nan)
+
+    def predict(self, matrix: Array) -> Outcome:
+        with quietly():
+            prediction, score = np.asarray(self.model.predict(matrix)).ravel(), self.scores(matrix)
+        if prediction.shape != score.shape or not np.isin(prediction, (0, 1)).all():
+            raise ValueError("its predictions are not one 0 or 1 per row, so it is not a classifier")
+        return Outcome(prediction == 1, score, self.converged)
+
+
 def import_path(path: str) -> Any:
+    """The class or function at a dotted path."""
     module, _, name = path.rpartition(".")
     return getattr(importlib.import_module(module), name)
 
 
-def build(spec: Json) -> Any:
-    kind = import_path(spec["estimator"])
-    params = {name: _argument(name, value) for name, value in spec.get("params", {}).items()}
+def build(spec: Spec) -> Any:
+    """The unfitted estimator, with a seed."""
+    kind = import_path(spec.estimator)
+    params = {name: _argument(name, value) for name, value in spec.params.items()}
     direct = {name: value for name, value in params.items() if "__" not in name}
     if "random_state" in inspect.signature(kind).parameters and direct.get("random_state") is None:
         direct["random_state"] = SEED
@@ -34,46 +69,24 @@ def build(spec: Json) -> Any:
     return estimator
 
 
-def _argument(name: str, value: Any) -> Any:
-    if is_estimator(value):
-        return build(value)
-    if isinstance(value, list):
-        items = [_argument(name, item) for item in value]
-        named_step = len(value) == 2 and isinstance(value[0], str) and is_estimator(value[1])
-        return tuple(items) if named_step or name.endswith("_range") else items
-    if name == "func":
-        return import_path(value)
-    return class_weights(value) if name.endswith("class_weight") else value
-
-
-def class_weights(value: Any) -> Any:
-    """Labels are 0 and 1 here, and a study's keys are text."""
-    return {int(label): weight for label, weight in value.items()} if isinstance(value, dict) else value
-
-
 @contextmanager
 def quietly() -> Iterator[list[warnings.WarningMessage]]:
+    """Collect warnings in place of printing them."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         yield caught
 
 
-def scores(model: Any, matrix: Array) -> Array:
-    """The probability of being positive, or else the decision value; NaN if the model has neither."""
-    if hasattr(model, "predict_proba"):
-        return np.asarray(model.predict_proba(matrix), float)[:, 1]
-    if hasattr(model, "decision_function"):
-        return np.asarray(model.decision_function(matrix), float).ravel()
-    return np.full(len(matrix), np.nan)
-
-
-def fit_predict(spec: Json, split: Prepared) -> Outcome:
-    with quietly() as caught:
-        model = build(spec)
-        # Copies, since an estimator may overwrite its input and other candidates come after it.
-        model.fit(split.x_train.copy("K"), split.y_train.copy())
-        prediction, score = (np.asarray(model.predict(split.x_held_out)).ravel(), scores(model, split.x_held_out))
-    if prediction.shape != score.shape or not np.isin(prediction, (0, 1)).all():
-        raise ValueError("its predictions are not one 0 or 1 per row, so it is not a classifier")
-    converged = not any(item.category.__name__ == "ConvergenceWarning" for item in caught)
-    return Outcome(prediction == 1, score, converged)
+def _argument(name: str, value: JsonValue) -> object:
+    if spec := as_spec(value):
+        return build(spec)
+    if isinstance(value, list):
+        items = [_argument(name, item) for item in value]
+        named_step = len(value) == 2 and isinstance(value[0], str) and as_spec(value[1])
+        return tuple(items) if named_step or name.endswith("_range") else items
+    if name == "func" and isinstance(value, str):
+        return import_path(value)
+    if name.endswith("class_weight") and isinstance(value, dict):
+        # Labels are 0 and 1 here, and a study's keys are text.
+        return {int(label): weight for label, weight in value.items()}
+    return value

@@ -1,88 +1,74 @@
-"""One configuration, fitted to the training rows of any split."""
+"""The one way to fit a configuration. Evaluation, tuning, permutations and the final model all come through here."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from foldwise.arrays import Array
-from foldwise.evaluate import estimators, steps
-from foldwise.evaluate.fast.base import Unsure
+from foldwise.evaluate.estimators import PlainClassifier
 from foldwise.evaluate.fast.choose import stand_in
+from foldwise.evaluate.fitted import Classifier, Fitted, QuickClassifier
 from foldwise.evaluate.metrics import FROM_SCORES
-from foldwise.evaluate.outcome import Outcome, Prepared
-from foldwise.features.dataset import Dataset
-from foldwise.features.matrices import Encoding, to_matrices
-from foldwise.messages import Json
-from foldwise.study.configurations import candidates
-
-
-@dataclass
-class Preparation:
-    """What was fitted to get from the table's values to a classifier's input."""
-
-    encoding: Encoding
-    steps: list[Any]
-    selected: Array
-    components: int | None
-
-    def transform(self, values: Array) -> Array:
-        matrix = self.encoding.apply(values)
-        for step in self.steps:
-            matrix = step.transform(matrix)
-        return matrix
+from foldwise.evaluate.outcome import Training
+from foldwise.evaluate.preparation import prepare
+from foldwise.evaluate.tuning import Choice, best_choice
+from foldwise.features.dataset import Dataset, Rows
+from foldwise.features.matrices import Encoder
+from foldwise.splits.folds import Layout, Split
+from foldwise.study.configuration import Configuration, Spec
+from foldwise.study.search_keys import Threshold
 
 
 class Learner:
-    def __init__(self, configuration: Json, data: Dataset, *, fast: bool) -> None:
-        self.configuration, self.data, self.fast = configuration, data, fast
-        self.candidates = candidates(configuration)
-        self.specs = [
-            {"estimator": configuration["estimator"], "params": configuration["params"] | candidate}
+    """A configuration and the table that it learns from. With `fast`, stand-ins take the place of estimators.
+
+    >>> training, held_out = learner.data.divide(*split)
+    >>> learner.fit(training).scores(held_out.values)
+    """
+
+    def __init__(self, configuration: Configuration, data: Dataset, layout: Layout, *, fast: bool) -> None:
+        self.configuration, self.layout, self.fast = configuration, layout, fast
+        self.data = data.selected(configuration.selection)
+        self.candidates = configuration.candidates
+        self._specs = [
+            Spec(estimator=configuration.estimator, params=configuration.params | candidate)
             for candidate in self.candidates
         ]
         # Where scores decide something, even their last digit must be scikit-learn's.
-        exact = configuration["threshold"] != "default" or configuration.get("tuning_metric") in FROM_SCORES
-        self.stand_ins = [stand_in(spec, exact_scores=exact) if fast else None for spec in self.specs]
+        exact = configuration.threshold != "default" or configuration.tuning_metric in FROM_SCORES
+        self._stand_ins = [stand_in(spec, exact_scores=exact) if fast else None for spec in self._specs]
+        self._encoder = Encoder(self.data.columns, self.data.may_have_gaps, indicator=configuration.indicator)
 
-    def prepare(self, train: Array, held_out: Array) -> tuple[Prepared, Preparation]:
-        configuration = self.configuration
-        x_train, x_held_out, encoding = to_matrices(self.data, train, held_out, indicator=configuration["indicator"])
-        split = Prepared(x_train, self.data.labels[train], x_held_out)
-        preparation = Preparation(encoding, [], np.arange(x_train.shape[1]), None)
-        if selector := steps.selector(configuration["select"], x_train.shape[1]):
-            preparation.steps.append(self._transform(selector, split))
-            preparation.selected = np.flatnonzero(preparation.steps[0].get_support())
-        if configuration["pca_components"]:
-            preparation.components = min(configuration["pca_components"], *split.x_train.shape)
-        for scaler in steps.scalers(configuration["scaling"], preparation.components):
-            preparation.steps.append(self._transform(scaler, split))
-        if configuration["sampler"]:
-            with estimators.quietly():
-                sampler = estimators.build(configuration["sampler"])
-                split.x_train, split.y_train = sampler.fit_resample(split.x_train, split.y_train)
-        return split, preparation
+    def fit(self, rows: Rows, *, candidate: int | None = None, to_keep: bool = False) -> Fitted:
+        """Tune the parameters and the threshold on folds of these rows alone, and then fit to all of them.
 
-    def predict(self, split: Prepared, candidate: int) -> Outcome:
-        if quick := self.stand_ins[candidate]:
-            try:
-                return quick.fit_predict(split)
-            except Unsure:
-                pass
-        return estimators.fit_predict(self.specs[candidate], split)
+        With `candidate`, a position in `candidates`, the parameters are settled. With `to_keep`, the result can be
+        saved: it holds scikit-learn's own estimators, and can fill a gap in any column.
+        """
+        choice = self._tune(rows, range(len(self.candidates)) if candidate is None else [candidate])
+        encoder, fast = self._encoder, self.fast and not to_keep
+        if to_keep:
+            anywhere = np.ones(len(self.data.columns), bool)
+            encoder = Encoder(self.data.columns, anywhere, indicator=self.configuration.indicator)
+        preparation, training = prepare(rows, encoder, self.configuration, fast=fast)
+        return Fitted(preparation, self._classifier(choice.candidate, training, fast), choice)
 
-    def _transform(self, spec: Json, split: Prepared) -> Any:
-        if self.fast and (quick := stand_in(spec)):
-            try:
-                return _apply(quick, split)
-            except Unsure:
-                pass
-        with estimators.quietly():
-            return _apply(estimators.build(spec), split)
+    def search(self, folds: Iterable[Split], tried: Sequence[int], threshold: Threshold = "default") -> Choice:
+        """The best of the `tried` candidates on these folds. Each fold is prepared once for all of them."""
+        labels, outcomes = [], []
+        for fold in folds:
+            inside, outside = self.data.divide(*fold)
+            preparation, training = prepare(inside, self._encoder, self.configuration, fast=self.fast)
+            matrix = preparation.transform(outside.values)
+            labels.append(outside.labels)
+            outcomes.append([self._classifier(candidate, training, self.fast).predict(matrix) for candidate in tried])
+        return best_choice(tried, labels, outcomes, threshold, self.configuration.tuning_metric or "f1")
 
+    def _tune(self, rows: Rows, tried: Sequence[int]) -> Choice:
+        threshold = self.configuration.threshold
+        is_settled = len(tried) == 1 and (threshold == "default" or isinstance(threshold, int | float))
+        return self.search([] if is_settled else self.layout.folds(rows.positions, self.data.labels), tried, threshold)
 
-def _apply(step: Any, split: Prepared) -> Any:
-    split.x_train = step.fit_transform(split.x_train, split.y_train)
-    if len(split.x_held_out):
-        split.x_held_out = step.transform(split.x_held_out)
-    return step
+    def _classifier(self, candidate: int, training: Training, fast: bool) -> Classifier:
+        if fast and (quick := self._stand_ins[candidate]):
+            return QuickClassifier(quick, self._specs[candidate], training)
+        return PlainClassifier.fit(self._specs[candidate], training)

@@ -1,74 +1,70 @@
-"""The evaluation loop: tune, fit and predict on each split."""
+"""The evaluation loop: fit to the training side of each split, and predict the other."""
 
+import errno
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from foldwise.arrays import Array
+from foldwise.evaluate.evaluation import Evaluation, JobRecord, Predictions, SplitRecord
+from foldwise.evaluate.fitted import Fitted
 from foldwise.evaluate.learner import Learner
-from foldwise.evaluate.tuning import flags, search, tune
-from foldwise.messages import Json
-from foldwise.splits.rows import Layout, Split
-
-PREDICTION_TYPES = {"split": np.int32, "row": np.int32, "label": np.int8, "prediction": np.int8, "score": np.float64}
+from foldwise.evaluate.tuning import Choice
+from foldwise.splits.folds import Split
 
 
-@dataclass
-class Evaluation:
-    """Held-out predictions, and a record of the status and of what each split chose."""
+def cross_validate(learner: Learner, splits: Callable[[], Iterable[Split]], first: int = 0) -> Evaluation:
+    """The learner's evaluation on the splits that `splits()` yields, which are numbered from `first`.
 
-    record: Json
-    predictions: dict[str, Array] = field(
-        default_factory=lambda: {name: np.empty(0, kind) for name, kind in PREDICTION_TYPES.items()}
-    )
-
-    @classmethod
-    def failed(cls, reason: str) -> "Evaluation":
-        return cls({"status": "failed", "note": reason})
-
-
-def cross_validate(
-    learner: Learner, splits: Callable[[], Iterable[Split]], layout: Layout, first: int = 0
-) -> Evaluation:
-    """A configuration that raises is a result too: a failed one."""
+    A configuration that raises is a result too: a failed one. Running out of memory is the machine's failure and
+    not the configuration's, so it raises MemoryError.
+    """
     try:
-        return _cross_validate(learner, splits, layout, first)
+        return _cross_validate(learner, splits, first)
     except (Exception, SystemExit) as error:
+        if _is_for_lack_of_memory(error):
+            raise MemoryError(str(error)) from error
         return Evaluation.failed(f"{type(error).__name__}: {' '.join(str(error).split())}"[:500])
 
 
-def _cross_validate(learner: Learner, splits: Callable[[], Iterable[Split]], layout: Layout, first: int) -> Evaluation:
-    configuration = learner.configuration
+def _cross_validate(learner: Learner, splits: Callable[[], Iterable[Split]], first: int) -> Evaluation:
     once = None
-    if configuration.get("tuning") == "once":
-        once = search(learner, splits(), list(range(len(learner.candidates))))
-    columns, entries = [], []
-    for number, (train, held_out) in enumerate(splits(), first):
-        started = time.perf_counter()
-        choice = tune(learner, train, layout, once.candidate if once else None)
-        split, preparation = learner.prepare(train, held_out)
-        outcome = learner.predict(split, choice.candidate)
-        prediction = flags(outcome.prediction, outcome.score, choice.threshold)
-        columns.append(
-            (np.full(len(held_out), number), held_out, learner.data.labels[held_out], prediction, outcome.score)
-        )
-        entry = {
-            "seconds": time.perf_counter() - started,
-            "params": learner.candidates[choice.candidate],
-            "threshold": choice.threshold,
-            "converged": outcome.converged,
-            "k": len(preparation.selected),
-            "components": preparation.components,
-        }
-        if configuration["grid"]:
-            entry["scores"] = [None if np.isnan(score) else score for score in (once or choice).scores]
-        if "k" in configuration["select"] and configuration["select"]["method"] != "all":
-            names = preparation.encoding.names(learner.data.columns)
-            entry["features"] = [names[i] for i in preparation.selected]
-        entries.append(entry)
-    predictions = {
-        name: np.concatenate(parts).astype(kind) for (name, kind), parts in zip(PREDICTION_TYPES.items(), zip(*columns))
-    }
-    return Evaluation({"status": "ok", "splits": entries}, predictions)
+    if learner.configuration.tuning == "once":
+        once = learner.search(splits(), range(len(learner.candidates)))
+    results = [_one_split(learner, number, split, once) for number, split in enumerate(splits(), first)]
+    record = JobRecord(status="ok", splits=[split_record for split_record, _ in results])
+    return Evaluation(record, Predictions.joined([predictions for _, predictions in results]))
+
+
+def _one_split(learner: Learner, number: int, split: Split, once: Choice | None) -> tuple[SplitRecord, Predictions]:
+    started = time.perf_counter()
+    training, held_out = learner.data.divide(*split)
+    fitted = learner.fit(training, candidate=once.candidate if once else None)
+    outcome = fitted.predict(held_out.values)
+    scores = [None if np.isnan(score) else score for score in (once or fitted.choice).scores]
+    record = SplitRecord(
+        seconds=time.perf_counter() - started,
+        params=learner.candidates[fitted.choice.candidate],
+        threshold=fitted.choice.threshold,
+        converged=outcome.converged,
+        k=len(fitted.preparation.selected),
+        components=fitted.preparation.components,
+        scores=scores if learner.configuration.grid else None,
+        features=_chosen_features(learner, fitted) if learner.configuration.selection.is_learned else None,
+    )
+    numbers = np.full(len(held_out.labels), number)
+    return record, Predictions(numbers, held_out.labels, outcome.prediction, outcome.score, held_out.positions)
+
+
+def _chosen_features(learner: Learner, fitted: Fitted) -> list[str]:
+    names = fitted.preparation.encoding.names(learner.data.columns)
+    return [names[position] for position in fitted.preparation.selected]
+
+
+def _is_for_lack_of_memory(error: BaseException | None) -> bool:
+    """A library may have wrapped the cause in an error of its own."""
+    while error is not None:
+        if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+            return True
+        error = error.__cause__ or error.__context__
+    return False

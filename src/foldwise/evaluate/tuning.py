@@ -1,12 +1,11 @@
 """Choose parameters and a threshold from predictions on folds."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.evaluate.learner import Learner
 from foldwise.evaluate.metrics import (
     FROM_SCORES,
     all_terms,
@@ -15,39 +14,29 @@ from foldwise.evaluate.metrics import (
     counts_by_threshold,
     metrics_of,
 )
-from foldwise.messages import Json
-from foldwise.splits.rows import Layout, Split
+from foldwise.evaluate.outcome import Outcome
+from foldwise.study.search_keys import LeastPrecision, Threshold
+from foldwise.study.values import Metric
 
 
-@dataclass
+@dataclass(frozen=True)
 class Choice:
     candidate: int = 0
-    threshold: float | None = None
-    scores: list[float] = field(default_factory=list)  # Of every candidate that was tried.
+    threshold: float | None = None  # None is the classifier's own.
+    scores: tuple[float, ...] = ()  # Of every candidate that was tried.
 
 
-def tune(learner: Learner, train: Array, layout: Layout, settled: int | None = None) -> Choice:
-    """Using these training rows alone. With `settled`, only that candidate's threshold is open."""
-    tried = list(range(len(learner.candidates))) if settled is None else [settled]
-    rule = learner.configuration["threshold"]
-    fixed = rule if isinstance(rule, int | float) else None
-    if len(tried) == 1 and (rule == "default" or fixed is not None):
-        return Choice(tried[0], fixed)
-    return search(learner, layout.folds(train, learner.data.labels), tried, rule)
+def best_choice(
+    tried: Sequence[int], labels: list[Array], outcomes: list[list[Outcome]], rule: Threshold, metric: Metric
+) -> Choice:
+    """`labels` and `outcomes` have an entry a fold, the latter with one for each of the `tried` candidates.
 
-
-def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str | float | Json = "default") -> Choice:
-    """Each fold is prepared once for all candidates. Their predictions are pooled; a tie goes to the first."""
-    labels, outcomes = [], []
-    for train, held_out in folds:
-        split, _ = learner.prepare(train, held_out)
-        labels.append(learner.data.labels[held_out])
-        outcomes.append([learner.predict(split, candidate) for candidate in tried])
-    if not labels:  # A single positive cannot be divided.
+    A candidate's predictions are pooled over the folds. A tie goes to the first, as does a choice without folds.
+    """
+    if not labels:
         return Choice(tried[0], rule if isinstance(rule, int | float) else None)
     label = np.concatenate(labels)
     fold = np.repeat(np.arange(len(labels)), list(map(len, labels)))
-    metric = learner.configuration.get("tuning_metric", "f1")
     thresholds, results = [], []
     for by_fold in zip(*outcomes):
         prediction = np.concatenate([outcome.prediction for outcome in by_fold])
@@ -60,24 +49,26 @@ def search(learner: Learner, folds: Iterable[Split], tried: list[int], rule: str
             counts = count_terms(label, flags(prediction, score, threshold)).sum(axis=0)
             results.append(float(count_metrics(*counts)[metric]))
     best = int(np.argmax(np.nan_to_num(results, nan=-1)))
-    return Choice(tried[best], thresholds[best], results)
+    return Choice(tried[best], thresholds[best], tuple(results))
 
 
 def flags(prediction: Array, score: Array, threshold: float | None) -> Array:
+    """Which rows are flagged: by their score, or without a threshold by the classifier's own prediction."""
     return prediction if threshold is None else score >= threshold
 
 
-def best_threshold(label: Array, score: Array, rule: str | float | Json) -> float:
+def best_threshold(label: Array, score: Array, rule: Threshold) -> float:
+    """The cut that serves the rule best on these rows, halfway between two of their scores."""
     if np.isnan(score).any():
         raise ValueError("it gives no scores, so its threshold cannot be tuned")
     if isinstance(rule, int | float):
         return rule
     cuts, tp, fp = counts_by_threshold(label, score)
     metrics = count_metrics(tp, fp, tp[-1] - tp, fp[-1] - fp)
-    if isinstance(rule, str):
-        best = int(np.argmax(metrics[rule]))
-    else:
+    if isinstance(rule, LeastPrecision):
         # The most positives at that precision; where it is out of reach, the most precise cut.
-        enough = metrics["precision"] >= rule["precision"]
-        best = int(np.argmax(tp * enough if enough.any() else metrics["precision"]))
+        enough = metrics["precision"] >= rule.precision
+        best = int(np.argmax(np.where(enough, tp, 0) if enough.any() else metrics["precision"]))
+    else:
+        best = int(np.argmax(metrics[rule]))
     return float((cuts[best] + cuts[min(best + 1, len(cuts) - 1)]) / 2)

@@ -1,74 +1,145 @@
 """The labelled rows as arrays, before anything is learned from them."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
-from foldwise.arrays import Array, read_about, read_parquet, to_numpy
-from foldwise.features.contacts import Graph, contact_column
-from foldwise.messages import Json, match_name
+from foldwise.arrays import Array, read_arrow, read_facts, write_arrow
+from foldwise.columns.base import Column
+from foldwise.columns.contact import contact_numbers
+from foldwise.columns.registry import AnyColumn
+from foldwise.features.contacts import ContactCounter
+from foldwise.features.graph import Graph, GraphLink
+from foldwise.features.ratios import Ratios
+from foldwise.messages import Note, Problem, find_column, match_name
+from foldwise.reconcile.stage import ReconciledFacts
+from foldwise.records import Record
+from foldwise.study.configuration import Selection
 
-ID, LABEL, NODE, PRECOMPUTED = "__id__", "__label__", "__node__", "__precomputed__"
+PRECOMPUTED = "precomputed "
 
 
-@dataclass
+class FeatureFacts(Record):
+    table: ReconciledFacts  # Its `types` include the ratios.
+    columns: list[AnyColumn]
+    left_out: dict[str, str]  # Why each other column is no feature.
+    ratios: Ratios
+    graph: GraphLink | None
+    rows: int
+    positives: int
+    unreviewed: int
+    notes: list[Note]
+
+    def positions(self, selection: Selection) -> list[int]:
+        """Where the selection's columns are among `columns`. Raises a Problem if it names something else."""
+        position_of = {column.name: position for position, column in enumerate(self.columns)}
+        unusable = self.left_out | {self.table.label: "it is the label"}
+        key, positions = f"selection.{selection.name}", []
+        for name in selection.columns or position_of:
+            if match_name(name, position_of) is None and (column := match_name(name, unusable)):
+                raise Problem(
+                    f"`{key}` lists '{name}', which is not a feature: {unusable[column]}. "
+                    "Take it off the list, or change that (see `data.keep` and `data.types`)."
+                )
+            positions.append(position_of[find_column(name, position_of, key=key, source=self.table.source)])
+        return positions
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One side of a split."""
+
+    positions: Array  # Among the labelled rows.
+    values: Array  # Of shape (rows, columns), with contacts counted from the training side's labels.
+    labels: Array
+
+
+@dataclass(frozen=True)
 class Dataset:
-    columns: list[Json]  # Each has a name, a kind (number, date, category or contact) and a way to fill gaps.
-    values: Array  # Categories are codes. Contact columns are empty until a split fills them.
+    facts: FeatureFacts
+    columns: Sequence[Column]  # Those of `values`: all of the facts' columns, or a selection's.
+    values: Array  # Of shape (rows, columns). Contact columns are empty until a split fills them.
     labels: Array
     ids: pa.Array
-    nodes: Array
+    nodes: Array  # Each row's node in the graph, or -1.
+    precomputed: dict[str, Array]  # Contact counts that were made with every label known.
     graph: Graph | None = None
-    known_positives: Array = field(default_factory=lambda: np.empty(0, int))
-    precomputed: dict[str, Array] = field(default_factory=dict)
+    leaky: bool = False  # Whether those counts are used, to measure what the leak is worth.
+
+    def save(self, path: Path) -> None:
+        values = pa.FixedSizeListArray.from_arrays(self.values.ravel(), len(self.columns))
+        arrays = {"values": values, "label": self.labels, "id": self.ids, "node": self.nodes}
+        counts = {PRECOMPUTED + name: counts for name, counts in self.precomputed.items()}
+        write_arrow(path, pa.table(arrays | counts), self.facts)
 
     @classmethod
-    def load(
-        cls, path: Path, graph: Path | None = None, names: list[str] | None = None, *, precomputed: bool = False
-    ) -> "Dataset":
-        about = read_about(path)
-        by_name = {column["name"]: column for column in about["columns"]}
-        columns = [by_name[match_name(name, by_name)] for name in names or by_name]
-        stored = [column["name"] for column in columns if column["kind"] != "contact"]
-        counts = about["graph"]["precomputed"] if precomputed else []
-        table = read_parquet(path, [ID, LABEL, NODE, *dict.fromkeys(stored), *(PRECOMPUTED + c for c in counts)])
-        values = np.full((table.num_rows, len(columns)), np.nan)
-        for position, column in enumerate(columns):
-            if column["kind"] != "contact":
-                values[:, position] = to_numpy(table[column["name"]])
-        labels = to_numpy(table[LABEL]).astype(int)
-        data = cls(columns, values, labels, table[ID].combine_chunks(), to_numpy(table[NODE]))
-        if graph and len(stored) < len(columns):
-            data.graph, data.known_positives = Graph(graph), np.array(about["graph"]["known"], int)
-            data.precomputed = {count: to_numpy(table[PRECOMPUTED + count]) for count in counts}
-        return data
+    def load(cls, path: Path, graph: Path | None = None) -> Self:
+        """Its values are read-only, and are read from the disk only when they are used."""
+        table, facts = read_arrow(path), read_facts(path, FeatureFacts)
+        counts = facts.graph.precomputed if facts.graph else []
+        return cls(
+            facts=facts,
+            columns=facts.columns,
+            values=table["values"].chunk(0).values.to_numpy().reshape(facts.rows, -1),
+            labels=table["label"].to_numpy().astype(int),
+            ids=table["id"].combine_chunks(),
+            nodes=table["node"].to_numpy(),
+            precomputed={name: table[PRECOMPUTED + name].to_numpy() for name in counts},
+            graph=Graph.load(graph) if graph else None,
+        )
+
+    def selected(self, selection: Selection) -> Self:
+        """With only the selection's list of columns, or its candidates, in that order."""
+        if selection.columns is None:
+            return self
+        positions = self.facts.positions(selection)
+        return replace(self, columns=[self.columns[i] for i in positions], values=self.values.take(positions, axis=1))
+
+    def divide(self, train: Array, held_out: Array) -> tuple[Rows, Rows]:
+        """The two sides of a split. This is the one way to rows that a model may be fitted to, or tested on."""
+        values = self.values_knowing(train)
+        return Rows(train, values[train], self.labels[train]), Rows(held_out, values[held_out], self.labels[held_out])
+
+    def all_rows(self) -> Rows:
+        """Every labelled row, as the final model is fitted to them."""
+        positions = np.arange(len(self.labels))
+        return self.divide(positions, positions[:0])[0]
 
     @cached_property
     def may_have_gaps(self) -> Array:
-        return np.isnan(self.values).any(axis=0)
+        return np.isnan(self.values.min(axis=0))
 
-    def relabelled(self, labels: Array) -> "Dataset":
-        return replace(self, labels=labels)
+    @cached_property
+    def counter(self) -> ContactCounter | None:
+        """None if no column needs one."""
+        is_needed = any(column.from_graph for column in self.columns)
+        return ContactCounter(self.graph) if self.graph and is_needed else None
 
     def positive_nodes(self, train: Array) -> Array:
-        return np.concatenate([self.nodes[train][self.labels[train] == 1], self.known_positives])
+        """The nodes that are known to be positive while these rows are trained on."""
+        outside = np.array(self.facts.graph.known if self.facts.graph else [], int)
+        return np.concatenate([self.nodes[train][self.labels[train] == 1], outside])
 
     def values_knowing(self, train: Array) -> Array:
         """All rows' values, with contacts counted from the labels of the training rows alone."""
-        if self.graph is None:
+        if self.counter is None:
             return self.values
-        counts = {name: by_node[self.nodes] for name, by_node in self.graph.counts(self.positive_nodes(train)).items()}
-        return with_contacts(self.values, self.columns, counts | self.precomputed)
+        by_node = self.counter.counts(self.positive_nodes(train))
+        counts = {name: node_counts[self.nodes] for name, node_counts in by_node.items()}
+        return with_contacts(self.values, self.columns, counts | self.precomputed if self.leaky else counts)
 
 
-def with_contacts(values: Array, columns: list[Json], counts: dict[str, Array]) -> Array:
+def with_contacts(values: Array, columns: Sequence[Column], counts: dict[str, Array]) -> Array:
+    """A copy of `values` whose contact columns are filled from each row's `counts`."""
     values = values.copy()
     for position, column in enumerate(columns):
-        if column["kind"] == "contact":
-            values[:, position] = contact_column(column["name"], counts)
+        if column.from_graph:
+            values[:, position] = contact_numbers(column.name, counts)
     return values
 
 

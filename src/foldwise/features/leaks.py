@@ -6,24 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.messages import Json
+from foldwise.columns.base import Column
 
 # The chance, over all columns together, that an innocent table is stopped.
 FALSE_ALARM = 0.001
 NEARLY = 0.9
 
 
-@dataclass
+@dataclass(frozen=True)
 class Finding:
     how: str
     certain: bool
 
 
-def find_leak(values: Array, column: Json, labels: Array, columns_tested: int) -> Finding | None:
+def find_leak(values: Array, column: Column, labels: Array, columns_tested: int) -> Finding | None:
+    """How the column's `values` give the `labels` away, if they do so beyond chance among `columns_tested` columns."""
     rare = labels == (labels.mean() <= 0.5)
     budget = math.log(FALSE_ALARM / columns_tested)
-    is_category = column["kind"] == "category"
-    empty = values == 0 if is_category else np.isnan(values)
+    is_category = column.has_levels
+    empty = column.gaps(values)
     levels, codes = np.unique(values, return_inverse=True)
     rules = [(_by_level(empty.astype(int), rare), "by being empty or not")]
     if is_category or len(levels) <= 10:

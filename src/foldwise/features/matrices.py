@@ -1,20 +1,17 @@
-"""The one way from (training rows, held-out rows) to numeric matrices.
+"""From the values of feature columns to a numeric matrix: gaps filled, and a 0/1 feature for each level."""
 
-Outer splits, tuning folds, permutations and the final model all come through here.
-"""
-
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.features.dataset import Dataset
-from foldwise.messages import Json
+from foldwise.columns.base import Column
 
 MOST_LEVELS = 30
 
 
-@dataclass
+@dataclass(frozen=True)
 class Encoding:
     """What was learned from the training rows. Positions refer to the dataset's columns."""
 
@@ -25,6 +22,7 @@ class Encoding:
     level_codes: Array
 
     def apply(self, values: Array) -> Array:
+        """From shape (rows, columns) to (rows, features). The result may be `values` itself."""
         numbers = values if len(self.numeric) == values.shape[1] else values.take(self.numeric, axis=1)
         gaps = np.isnan(numbers)
         matrix = np.where(gaps, self.fills, numbers) if gaps.any() else numbers
@@ -39,41 +37,43 @@ class Encoding:
         """For each feature, the column that it comes from."""
         return np.concatenate([self.numeric, self.indicators, self.level_columns])
 
-    def names(self, columns: list[Json]) -> list[str]:
-        levels = zip(self.level_columns, self.level_codes.astype(int))
+    def names(self, columns: Sequence[Column]) -> list[str]:
+        """A name for each feature."""
+        levels = zip(self.level_columns.tolist(), self.level_codes.tolist())
         return [
-            *(columns[i]["name"] for i in self.numeric),
-            *(f"{columns[i]['name']} is missing" for i in self.indicators),
-            *(f"{columns[i]['name']} = {columns[i]['levels'][code]}" for i, code in levels),
+            *(columns[i].name for i in self.numeric.tolist()),
+            *(f"{columns[i].name} is missing" for i in self.indicators.tolist()),
+            *(f"{columns[i].name} = {columns[i].level_names[code]}" for i, code in levels),
         ]
 
 
-def to_matrices(
-    data: Dataset, train: Array, held_out: Array, *, indicator: bool = False
-) -> tuple[Array, Array, Encoding]:
-    values = data.values_knowing(train)
-    training = values[train]
-    # With nothing held out this is the final model, whose new rows can have a gap anywhere.
-    may_have_gaps = data.may_have_gaps | (len(held_out) == 0)
-    encoding = _learn(data.columns, training, may_have_gaps, indicator)
-    return encoding.apply(training), encoding.apply(values[held_out]), encoding
+class Encoder:
+    """Learns an Encoding of the same columns from one training set after another.
+
+    Medians are learned only where `may_have_gaps`. With `indicator`, each column with gaps also gets a 0/1 feature.
+    """
+
+    def __init__(self, columns: Sequence[Column], may_have_gaps: Array, *, indicator: bool) -> None:
+        has_levels = np.array([column.has_levels for column in columns])
+        by_median = np.array([column.gap_fill == "median" for column in columns])
+        self.numeric, self.categories = np.flatnonzero(~has_levels), np.flatnonzero(has_levels)
+        self.by_median = np.flatnonzero(by_median & may_have_gaps)
+        self.indicated = np.flatnonzero(~has_levels & may_have_gaps & indicator)
+
+    def fit(self, training: Array) -> Encoding:
+        """`training` holds the training rows' values, of shape (rows, columns)."""
+        fills = np.zeros(training.shape[1])
+        if len(self.by_median):
+            fills[self.by_median] = medians(training[:, self.by_median])
+        indicators = self.indicated[np.isnan(training[:, self.indicated]).any(axis=0)]
+        levels = [(column, code) for column in self.categories for code in _commonest_levels(training[:, column])]
+        level_columns, level_codes = np.array(levels, int).reshape(-1, 2).T
+        return Encoding(self.numeric, fills[self.numeric], indicators, level_columns, level_codes)
 
 
-def _learn(columns: list[Json], training: Array, may_have_gaps: Array, indicator: bool) -> Encoding:
-    numeric = np.array([i for i, column in enumerate(columns) if column["kind"] != "category"], int)
-    fills = np.zeros(len(columns))
-    by_median = [i for i in numeric if may_have_gaps[i] and columns[i]["fill"] == "median"]
-    if by_median:
-        fills[by_median] = medians(training[:, by_median])
-    indicators = numeric[np.isnan(training).any(axis=0)[numeric]] if indicator else numeric[:0]
-    levels = [
-        (i, code)
-        for i, column in enumerate(columns)
-        if column["kind"] == "category"
-        for code in _levels(training[:, i])
-    ]
-    level_columns, level_codes = np.array(levels, int).reshape(-1, 2).T
-    return Encoding(numeric, fills[numeric], indicators, level_columns, level_codes)
+def most_features(columns: Sequence[Column]) -> int:
+    """About how wide the matrix of these columns is."""
+    return sum(min(len(column.level_names), MOST_LEVELS) or 1 for column in columns)
 
 
 def medians(values: Array) -> Array:
@@ -85,8 +85,8 @@ def medians(values: Array) -> Array:
     return np.where(count > 0, middle, 0.0)
 
 
-def _levels(codes: Array) -> Array:
-    """The commonest levels in the training rows. Any other is all zeros; of two, one says it all."""
+def _commonest_levels(codes: Array) -> Array:
+    """Any other level is all zeros; of two, one says it all."""
     counts = np.bincount(codes.astype(int))
     seen = np.flatnonzero(counts)
     if len(seen) == 2:

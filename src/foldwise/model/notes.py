@@ -4,32 +4,29 @@ import numpy as np
 import pandas as pd
 
 from foldwise.clean.sum_row import sum_rows
-from foldwise.features.columns import UNSEEN, as_numbers
-from foldwise.messages import Json
+from foldwise.model.facts import ModelFacts
 from foldwise.reconcile.totals import unrepaired
 from foldwise.table import LINE, Table
+from foldwise.table_facts import TableFacts
 
 
-def note_mismatches(table: Table, mismatches: pd.DataFrame) -> None:
+def note_mismatches(table: Table[TableFacts], mismatches: pd.DataFrame) -> None:
+    """Log the rows whose totals still do not add up."""
     for total, rows in unrepaired(mismatches).groupby("total"):
         table.record("note", "is not the sum of its parts", rows.index, column=total)
 
 
-def row_notes(table: Table, about: Json) -> pd.Series:
-    table.about["label"] = about["label"]
+def row_notes(table: Table[TableFacts], facts: ModelFacts) -> pd.Series:
+    """For each new row, all that was logged about it or is odd in it, as one text."""
     table.record("note", "looks like a sum of other rows", sum_rows(table))
-    columns = [column for column in about["columns"] if column["name"] in table.frame]
+    columns = [column for column in facts.columns if column.sources and set(column.sources) <= set(table.frame)]
+    numbers = [column.numbers(table.frame) for column in columns]
     if columns:
-        empty = table.frame[[column["name"] for column in columns]].isna().mean(axis=1)
+        empty = np.mean([column.gaps(values) for column, values in zip(columns, numbers)], axis=0)
         table.record("note", "has hardly any values", np.flatnonzero(empty >= 0.85))
-    for column in columns:
-        name, values = column["name"], as_numbers(table.frame[column["name"]], column)
-        if column["kind"] == "category":
-            table.record("note", "not seen in training", np.flatnonzero(values == UNSEEN), column=name)
-        elif name in about["ranges"]:
-            low, high = about["ranges"][name]
-            far = (values < low - (high - low)) | (values > high + (high - low))
-            table.record("note", "far outside the training range", np.flatnonzero(far), column=name)
+    for column, values in zip(columns, numbers):
+        for note, is_odd in column.oddities(values, facts.ranges.get(column.name)).items():
+            table.record("note", note, np.flatnonzero(is_odd), column=column.name)
     changes = table.all_changes()
     notes = ((changes["column"] + ": ").fillna("") + changes["reason"]).groupby(changes["line"]).agg("; ".join)
     return table.text(LINE).map(notes).astype("str").fillna("")

@@ -1,18 +1,26 @@
 """Save and load a model. The file is skops', with one more member that says what wrote it."""
 
-import json
 import zipfile
 from collections.abc import Iterable
-from dataclasses import fields
 from pathlib import Path
 
 import sklearn
 import skops.io
+from pydantic import Field
+from sklearn.pipeline import Pipeline
+from skops.io.exceptions import UntrustedTypesFoundException
 
+from foldwise.evaluate.estimators import PlainClassifier
+from foldwise.evaluate.fitted import Fitted
+from foldwise.evaluate.preparation import Preparation
+from foldwise.evaluate.tuning import Choice
 from foldwise.features.matrices import Encoding
 from foldwise.files import atomic
-from foldwise.messages import Json, Problem, listing
+from foldwise.messages import Problem, listing
+from foldwise.model.bounds import indices_are_sound
+from foldwise.model.facts import ModelFacts
 from foldwise.model.model import Model
+from foldwise.records import Record
 
 FORMAT = 1
 HEADER = "foldwise.json"
@@ -32,35 +40,64 @@ TRUSTED = (
 )
 
 
-def save_model(model: Model, path: Path) -> None:
-    content = {field.name: getattr(model, field.name) for field in fields(model)}
-    content |= {"about": json.dumps(model.about), "encoding": vars(model.encoding)}
-    header = {"format": FORMAT, "scikit-learn": sklearn.__version__, "study": model.about["name"]}
-    with atomic(path) as scratch:
+class Header(Record):
+    format: int
+    scikit_learn: str = Field(alias="scikit-learn")
+    study: str
+
+
+def as_pipeline(fitted: Fitted) -> Pipeline:
+    """The selection, scaling and classifier of a fit that was made to be kept, as scikit-learn's own."""
+    assert isinstance(fitted.classifier, PlainClassifier)
+    steps = [(f"step_{number}", step) for number, step in enumerate(fitted.preparation.steps, 1)]
+    return Pipeline([*steps, ("classifier", fitted.classifier.model)])
+
+
+def save_model(model: Model, path: str | Path) -> None:
+    """Write the model to `path`, whole or not at all."""
+    content = {
+        "about": model.facts.model_dump_json(),
+        "encoding": vars(model.fitted.preparation.encoding),
+        "pipeline": as_pipeline(model.fitted),
+        "threshold": model.fitted.choice.threshold,
+        "typical": model.typical,
+        "influential": model.fitted.preparation.columns_used,
+        "contacts": model.contacts,
+        "nodes": model.nodes,
+    }
+    header = Header.model_validate({"format": FORMAT, "scikit-learn": sklearn.__version__, "study": model.facts.name})
+    with atomic(Path(path)) as scratch:
         skops.io.dump(content, scratch, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
         with zipfile.ZipFile(scratch, "a") as archive:
-            archive.writestr(HEADER, json.dumps(header))
+            archive.writestr(HEADER, header.model_dump_json())
 
 
 def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool = False) -> Model:
-    """No code in the file is run. `trust` names further types that it may hold, such as your own estimator."""
-    header = _header(Path(path))
-    if header["format"] > FORMAT:
-        raise Problem(f"{path} was saved by a newer foldwise, in format {header['format']}. Upgrade foldwise.")
-    if header["scikit-learn"] != sklearn.__version__ and not any_version:
-        raise Problem(
-            f"{path} was fitted with scikit-learn {header['scikit-learn']}, and this is {sklearn.__version__}: its "
-            f"scores could be wrong. Refit it with `foldwise run STUDY`, on the study named '{header['study']}'. "
-            "To use it as it is, pass --any-version."
-        )
+    """The model in a study's model.skops. No code in the file is run.
+
+    `trust` names further types that it may hold, such as your own estimator. With `any_version`, one that was fitted
+    under another scikit-learn is accepted.
+    """
+    _check_header(Path(path), any_version)
     trusted = [*TRUSTED, *trust]
-    if unknown := [name for name in skops.io.get_untrusted_types(file=path) if name not in trusted]:
+    try:
+        content = skops.io.load(path, trusted=trusted)
+    except UntrustedTypesFoundException:
+        unknown = [name for name in skops.io.get_untrusted_types(file=path) if name not in trusted]
         raise Problem(
             f"{path} holds types that foldwise does not know to be safe: {listing(unknown, 20)}. "
             "If you trust where it came from, name each with --trust."
-        )
-    content = skops.io.load(path, trusted=trusted)
-    return Model(**content | {"about": json.loads(content["about"]), "encoding": Encoding(**content["encoding"])})
+        ) from None
+    if not indices_are_sound(content["pipeline"]):
+        raise Problem(f"{path} is damaged: one of its trees points outside itself. Refit it with `foldwise run STUDY`.")
+    facts = ModelFacts.model_validate_json(content["about"])
+    *steps, classifier = (step for _, step in content["pipeline"].steps)
+    fitted = Fitted(
+        Preparation(Encoding(**content["encoding"]), steps),
+        PlainClassifier(classifier),
+        Choice(facts.winner_settings.position_of(facts.params), content["threshold"]),
+    )
+    return Model(facts, fitted, content["typical"], content["contacts"], content["nodes"])
 
 
 def load_own_model(path: Path) -> Model:
@@ -68,9 +105,17 @@ def load_own_model(path: Path) -> Model:
     return load_model(path, trust=skops.io.get_untrusted_types(file=path))
 
 
-def _header(path: Path) -> Json:
+def _check_header(path: Path, any_version: bool) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            return json.loads(archive.read(HEADER))
+            header = Header.model_validate_json(archive.read(HEADER))
     except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
         raise Problem(f"{path} is not a foldwise model ({error}). Give a study's model.skops.") from None
+    if header.format > FORMAT:
+        raise Problem(f"{path} was saved by a newer foldwise, in format {header.format}. Upgrade foldwise.")
+    if header.scikit_learn != sklearn.__version__ and not any_version:
+        raise Problem(
+            f"{path} was fitted with scikit-learn {header.scikit_learn}, and this is {sklearn.__version__}: its "
+            f"scores could be wrong. Refit it with `foldwise run STUDY`, on the study named '{header.study}'. "
+            "To use it as it is, pass --any-version."
+        )

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from foldwise.limits import check_limit, check_shape
-from foldwise.messages import Json, Problem, listing, loose, warning
+from foldwise.messages import Note, Problem, listing, loose, warning
 from foldwise.read.arff import is_arff, read_arff
 from foldwise.read.body import first_rows, take_body
 from foldwise.read.declared import Declared
@@ -24,6 +24,8 @@ from foldwise.read.statistical import read_statistical
 from foldwise.read.tidy import Tidy, tidy_column
 from foldwise.read.webpage import is_markup, webpage_grid
 from foldwise.read.workbook import cell_address, workbook_grid
+from foldwise.study.table_keys import Reading
+from foldwise.table_facts import FileFormat
 
 FOR_FILES = "For a file, use `foldwise init` to fit and `score_file` to score."
 Literals = Mapping[str, Collection[str]]
@@ -36,8 +38,8 @@ class Cells:
     source: str
     frame: pd.DataFrame
     lines: np.ndarray
-    layout: Json = field(default_factory=dict)
-    warnings: list[Json] = field(default_factory=list)
+    file_format: FileFormat = field(default_factory=FileFormat)
+    notes: list[Note] = field(default_factory=list)
     skipped: list[Row] = field(default_factory=list)
     has_points: bool = False  # Some column of floats was written with decimal points.
     errors: dict[str, dict[int, str]] = field(default_factory=dict)  # A spreadsheet's errors, by column and row.
@@ -52,12 +54,20 @@ class Cells:
 
 
 def read_cells(
-    path: Path, options: Json, expected: Iterable[str], section: str = "data", literals: Literals | None = None
+    path: Path,
+    options: Reading,
+    expected: Iterable[str],
+    section: str = "data",
+    literals: Literals | None = None,
+    *,
+    id_column: str = "id",
+    every_row: bool = False,
 ) -> Cells:
     """The cells of the table in a file.
 
     `expected` are names that its header is likely to hold, and `section` is the part of the study that describes it.
     The columns named in `literals` stay text, and the cells listed for each are never taken for missing.
+    A pickle's row names go in `id_column`. With `every_row`, no row is set aside as a footnote.
     """
     if not path.is_file():
         raise Problem(f"{path}: no such file. Check the path; a relative one starts at {Path.cwd()}.")
@@ -67,11 +77,11 @@ def read_cells(
     if form == "parquet":
         return frame_cells(read_parquet(path), source, literals)
     if form == "pickle":
-        return frame_cells(read_pickle(path, options.get("id", "id")), source, literals)
+        return frame_cells(read_pickle(path, id_column), source, literals)
     if form == "workbook":
-        grid, sheet = workbook_grid(path, options.get("sheet"), cues, section)
-        return _grid_cells(grid, source, {"sheet": sheet}, options, cues, section, literals)
-    encoding = options["encoding"]
+        grid, sheet = workbook_grid(path, options.sheet, cues, section)
+        return _grid_cells(grid, source, FileFormat(sheet=sheet), options, cues, section, literals, every_row)
+    encoding = options.encoding
     if form:
         frame, declared = read_statistical(path, form, encoding, section)
         return frame_cells(frame, source, literals, declared)
@@ -86,10 +96,19 @@ def read_cells(
         return cells
     if is_markup(head):
         with open_text(path, encoding, section) as stream:
-            return _grid_cells(webpage_grid(stream.read(), cues, source), source, {}, options, cues, section, literals)
-    separator = options.get("separator") or find_separator(head, cues)
+            return _grid_cells(
+                webpage_grid(stream.read(), cues, source),
+                source,
+                FileFormat(),
+                options,
+                cues,
+                section,
+                literals,
+                every_row,
+            )
+    separator = options.separator or find_separator(head, cues)
     grid = delimited_grid(path, head, separator, encoding, section)
-    return _grid_cells(grid, source, {"separator": separator}, options, cues, section, literals)
+    return _grid_cells(grid, source, FileFormat(separator=separator), options, cues, section, literals, every_row)
 
 
 def frame_cells(
@@ -114,13 +133,20 @@ def frame_cells(
 
 
 def _grid_cells(
-    grid: Grid, source: str, layout: Json, options: Json, cues: set[str], section: str, literals: Literals
+    grid: Grid,
+    source: str,
+    found: FileFormat,
+    options: Reading,
+    cues: set[str],
+    section: str,
+    literals: Literals,
+    every_row: bool,
 ) -> Cells:
     head = first_rows(grid)
     if not head:
         raise _empty(source)
-    header = find_header(head, cues, options.get("header"))
-    body = take_body(grid, header, source, section, every_row=bool(options.get("every_row")))
+    header = find_header(head, cues, options.header)
+    body = take_body(grid, header, source, section, every_row=every_row)
     used = [i for i, name in enumerate(header.names) if name.strip() or _holds_something(body.columns[i])]
     names = column_names(header.names[used[0] if used else 0 :])
     positions = {names[i - used[0]]: i for i in used}
@@ -130,21 +156,21 @@ def _grid_cells(
         tidied[name] = tidy_column(body.columns[position], by_loose.get(loose(name)))
         body.columns[position] = None  # Frees the text of a column that has become floats.
     cells = _cells(source, tidied, body.lines)
-    cells.layout = layout | {"header": header.line or False}
+    cells.file_format = found.model_copy(update={"header": header.line or False})
     cells.skipped = header.skipped + body.skipped
-    if "sheet" in layout:
+    if found.sheet is not None:
         cells.positions = positions
     if header.line and used and not header.names[used[0]].strip() and any(header.names):
         cells.declared[names[0]] = Declared("row names")
     if body.short_lines:
         message = f"Lines {listing(body.short_lines)} of {source} end early. Their last cells count as missing."
-        cells.warnings.append(warning("short_rows", message))
-    if header.has_row_names and layout.get("separator") == ",":
+        cells.notes.append(warning("short_rows", message))
+    if header.has_row_names and found.separator == ",":
         message = (
             f"Each row of {source} has one cell more than the header, so its first is taken for the row's name, as R "
             "writes it. If a cell holds a comma instead, put quotes around it."
         )
-        cells.warnings.append(warning("row_names", message))
+        cells.notes.append(warning("row_names", message))
     return cells
 
 

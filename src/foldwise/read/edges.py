@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from foldwise.files import visible_files
-from foldwise.messages import Json, Problem, find_column, loose, study_line
+from foldwise.messages import Problem, find_column, loose, study_line
 from foldwise.read.cells import read_cells
 from foldwise.read.fetch import fetch_file, fetch_folder
+from foldwise.study.table_keys import GraphKeys
 from foldwise.table import ID, Table, as_text
+from foldwise.table_facts import TableFacts
 
 SENDER, RECIPIENT = 0, 1
 USUAL_NAMES = {"sender": ("from", "sender", "source"), "recipient": ("to", "recipient", "receiver", "target")}
@@ -20,24 +22,24 @@ def node_names(cells: pd.Series) -> pd.Series:
     return as_text(cells).str.strip().str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
-def graph_key(table: Table, graph: Json) -> str:
-    return table.column(graph["key"], "graph.key") if "key" in graph else table.about["id"] or ID
+def graph_key(table: Table[TableFacts], graph: GraphKeys) -> str:
+    """The table's column that edge ends refer to."""
+    return table.column(graph.key, "graph.key") if graph.key else table.facts.id or ID
 
 
-def read_messages(table: Table, graph: Json, mirror: str | None = None) -> pd.DataFrame:
+def read_messages(path: Path, table: Table[TableFacts], graph: GraphKeys, mirror: str | None = None) -> pd.DataFrame:
     """One row per message and participant: `message`, `name`, `role`."""
-    path = Path(graph["path"])
-    if "lists" in graph:
-        patterns = {SENDER: graph["lists"]["sent"], RECIPIENT: graph["lists"]["received"]}
+    if graph.lists:
+        patterns = {SENDER: graph.lists.sent, RECIPIENT: graph.lists.received}
         files = visible_files(path) if path.is_dir() else []
-        if "download" in graph:
-            people = [*table.text(graph_key(table, graph)).dropna(), *graph["known_positives"]]
+        if graph.download:
+            people = [*table.text(graph_key(table, graph)).dropna(), *graph.known_positives]
             names = [pattern.replace("*", person) for person in people for pattern in patterns.values()]
-            files = fetch_folder(path, names, graph["download"], mirror)
+            files = fetch_folder(path, names, graph.download, mirror)
         messages = _from_lists(path, files, patterns)
     else:
-        if "download" in graph:
-            fetch_file(path, graph["download"], mirror)
+        if graph.download:
+            fetch_file(path, graph.download, mirror)
         messages = _from_edges(path, graph)
     return messages.assign(name=node_names(messages["name"])).drop_duplicates()
 
@@ -56,8 +58,9 @@ def _from_lists(folder: Path, files: list[Path], patterns: dict[int, str]) -> pd
     return pd.concat(lists, ignore_index=True)
 
 
-def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
-    named: dict[str, str] = {key: graph[key] for key in ("sender", "recipient", "message") if key in graph}
+def _from_edges(path: Path, graph: GraphKeys) -> pd.DataFrame:
+    stated = {"sender": graph.sender, "recipient": graph.recipient, "message": graph.message}
+    named = {key: name for key, name in stated.items() if name}
     cells = read_cells(path, graph, named.values(), "graph")
     columns = {key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path)) for key, name in named.items()}
     for key, usual in USUAL_NAMES.items():
@@ -71,7 +74,7 @@ def _from_edges(path: Path, graph: Json) -> pd.DataFrame:
         columns[key] = columns.get(key) or others.pop(0)
     senders, recipients = (node_names(cells.frame[columns[key]]) for key in ("sender", "recipient"))
     message = np.arange(len(senders))
-    if not graph["directed"]:
+    if not graph.directed:
         pairs = pd.DataFrame({"a": senders, "b": recipients}).dropna().query("a != b")
         pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})]).drop_duplicates()
         senders, recipients, message = pairs["a"], pairs["b"], np.arange(len(pairs))

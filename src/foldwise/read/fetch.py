@@ -14,19 +14,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from foldwise.files import file_checksum, folder_checksum, visible_files, write_bytes
-from foldwise.messages import Json, Problem
+from foldwise.messages import Problem
+from foldwise.study.table_keys import Download
 
 BUSY = (429, 500, 502, 503, 504)
 PAUSES = (1, 2, 4, 8)  # Seconds.
 LONGEST_PAUSE = 30
 
 
-def fetch_file(path: Path, download: Json, mirror: str | None) -> None:
+def fetch_file(path: Path, download: Download, mirror: str | None) -> None:
     """Download the file unless it is there, and check it either way."""
     if path.exists():
         _verify(file_checksum(path), download, path, "Delete it, and it will be downloaded again.")
         return
-    origin = mirror or download["url"]
+    origin = mirror or download.url
     content = _get(origin, path.name, path)
     if content is None:
         raise Problem(f"{origin} has no file {path.name}. {_other_ways(path)}")
@@ -34,24 +35,24 @@ def fetch_file(path: Path, download: Json, mirror: str | None) -> None:
     write_bytes(path, content)
 
 
-def fetch_folder(folder: Path, names: Iterable[str], download: Json, mirror: str | None) -> list[Path]:
+def fetch_folder(folder: Path, names: Iterable[str], download: Download, mirror: str | None) -> list[Path]:
     """Fetch those of the named files that exist, and return the files that the checksum covers.
 
     The folder appears only when all have arrived. One that is already there may hold other files too.
     """
     names = [name for name in dict.fromkeys(names) if Path(name).name == name]
     if not folder.exists():
-        _download_folder(folder, names, download, mirror or download["url"])
+        _download_folder(folder, names, download, mirror or download.url)
     files = visible_files(folder)
     wanted = set(names)
     for candidates in ([path for path in files if path.name in wanted], files):
-        if (checksum := folder_checksum(candidates)) == download["sha256"]:
+        if (checksum := folder_checksum(candidates)) == download.sha256:
             break
     _verify(checksum, download, folder, "Delete the folder, and it will be downloaded again.")
     return candidates
 
 
-def _download_folder(folder: Path, names: list[str], download: Json, origin: str) -> None:
+def _download_folder(folder: Path, names: list[str], download: Download, origin: str) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     unfinished = folder.with_name(f".{folder.name}.unfinished")
     with TemporaryDirectory(dir=folder.parent, prefix=".partial") as scratch:
@@ -110,11 +111,11 @@ def _ask_patiently(address: str) -> bytes:
             time.sleep(min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
 
 
-def _verify(checksum: str, download: Json, place: object, fix: str) -> None:
-    if checksum != download["sha256"]:
+def _verify(checksum: str, download: Download, place: object, fix: str) -> None:
+    if checksum != download.sha256:
         raise Problem(
             f"{place} is incomplete or changed: its checksum is {checksum[:12]}..., "
-            f"and the study expects {download['sha256'][:12]}... {fix}"
+            f"and the study expects {download.sha256[:12]}... {fix}"
         )
 
 

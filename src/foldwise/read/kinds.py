@@ -6,11 +6,12 @@ import pandas as pd
 from foldwise.read.names import name_says_code, name_says_id, name_says_serial
 from foldwise.read.numbers import Numbers
 from foldwise.read.spellings import GROUPED
+from foldwise.study.values import ColumnType
 
 FEW = 10
 
 
-def infer_kind(name: str, cells: pd.Series, numbers: Numbers | None) -> tuple[str, str]:
+def infer_kind(name: str, cells: pd.Series, numbers: Numbers | None) -> tuple[ColumnType, str]:
     """The type, and why the column is not a feature if it is not. `numbers` are the cells as numbers, if any are."""
     values = np.empty(0) if numbers is None else numbers.by_mark["."]
     if cells.dtype == np.float64 and (values[:100] % 1 > 0).any():  # The usual case, and the quickest to tell.

@@ -11,8 +11,9 @@ LEAST_AGREEMENT = 0.9
 
 
 def discover_totals(numbers: pd.DataFrame) -> dict[str, list[str]]:
+    """`total: [parts]` for each column that is the sum of others on nearly every row."""
     sample = numbers.iloc[:: -(-len(numbers) // MOST_ROWS) or 1]
-    sample = sample.loc[:, sample.nunique() > 1].iloc[:, :MOST_COLUMNS]
+    sample = sample.loc[:, sample.max() > sample.min()].iloc[:, :MOST_COLUMNS]
     sample = sample.loc[:, ~sample.T.duplicated()]
     names, values = list(sample.columns), sample.to_numpy()
     totals: dict[str, list[str]] = {}

@@ -9,6 +9,7 @@ REPAIRS = {-1: "shift one column to the left", 1: "shift one column to the right
 
 
 def shifted(rows: pd.DataFrame, order: list[str], step: int) -> pd.DataFrame:
+    """The rows with their cells moved `step` columns along `order`."""
     moved = rows.copy()
     moved[order] = rows[order].shift(step, axis=1)
     return moved

@@ -2,37 +2,52 @@
 
 import pandas as pd
 
-from foldwise.messages import Json, listing, match_name, study_line
-from foldwise.reconcile.totals import reconcile, rule_columns, settle_rules, unrepaired
+from foldwise.clean.stage import CleanFacts
+from foldwise.messages import listing, match_name, study_line
+from foldwise.reconcile.totals import Rules, reconcile, settle_rules, unrepaired
+from foldwise.study.study import Study
 from foldwise.table import ID, Table
 
 
-def reconcile_table(table: Table, settings: Json) -> pd.DataFrame:
-    """Reconcile, and only then drop sparse columns: they may be parts of a total. Returns the mismatches."""
-    rules = table.about["rules"] = settle_rules(table, settings["totals"], settings["reconcile"])
-    mismatches = reconcile(table, rules)
-    remaining = unrepaired(mismatches)
-    if len(remaining):
-        counts = remaining["total"].value_counts()
-        message = f"Totals differ from their parts: {listing(f'{t} in {n:,} rows' for t, n in counts.items())}."
-        if remaining["repair"].notna().any():
-            message += f" To make the repairs proposed, add {study_line('reconcile.slips', 'apply')}."
-        table.warn("mismatches", f"{message} See mismatches.csv.", counts.index)
+class ReconciledFacts(CleanFacts):
+    rules: Rules
+    sparse: dict[str, str]  # Why each column that is too empty is no feature.
 
-    keep = [match_name(name, table.types) for name in settings["keep"]]
-    table.about["sparse"] = {}
+
+def reconcile_table(table: Table[CleanFacts], study: Study) -> tuple[Table[ReconciledFacts], pd.DataFrame]:
+    """The table with its totals filled and repaired, and the mismatches that it had.
+
+    Only then are sparse columns set aside, since they may be parts of a total.
+    """
+    table = table.copy()
+    rules = settle_rules(table, study.totals, study.reconcile)
+    mismatches = reconcile(table, rules)
+    _warn_of(unrepaired(mismatches), table)
+    kept = [match_name(name, table.types) for name in study.data.keep]
+    sparse = {}
     for name in table.of_type("number", "category", "date"):
         share = table.frame[name].isna().mean()
-        if share > settings["max_missing"] and name not in keep:
-            reason = table.about["sparse"][name] = f"{share:.0%} empty, over `clean.max_missing`"
-            table.record("drop column", reason, column=name)
-    return mismatches
+        if share > study.clean.max_missing and name not in kept:
+            sparse[name] = f"{share:.0%} empty, over `clean.max_missing`"
+            table.record("drop column", sparse[name], column=name)
+    return table.with_facts(ReconciledFacts(**dict(table.facts), rules=rules, sparse=sparse)), mismatches
 
 
-def for_spreadsheet(table: Table) -> pd.DataFrame:
-    """Sparse parts of totals stay here, so that the sums can be checked."""
-    dropped = set(table.about["sparse"]) - set(rule_columns(table.about["rules"]))
+def for_spreadsheet(table: Table[ReconciledFacts]) -> pd.DataFrame:
+    """The content of cleaned.csv. Sparse parts of totals stay in it, so that the sums can be checked."""
+    dropped = set(table.facts.sparse) - set(table.facts.rules.columns)
     frame = table.frame[[name for name in table.types if name not in dropped]]
-    if table.about["id"] is None and "id" not in frame:
-        frame.insert(0, "id", table.frame[ID].astype(int))
+    if table.facts.id is None and "id" not in frame:
+        return pd.concat([table.frame[ID].astype(int).rename("id"), frame], axis=1)
     return frame
+
+
+def _warn_of(mismatches: pd.DataFrame, table: Table[CleanFacts]) -> None:
+    if mismatches.empty:
+        return
+    counts = mismatches["total"].value_counts()
+    places = listing(f"{total} in {count:,} rows" for total, count in counts.items())
+    message = f"Totals differ from their parts: {places}."
+    if mismatches["repair"].notna().any():
+        message += f" To make the repairs proposed, add {study_line('reconcile.slips', 'apply')}."
+    table.warn("mismatches", f"{message} See mismatches.csv.", counts.index)

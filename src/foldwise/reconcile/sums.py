@@ -18,5 +18,6 @@ def sum_of(parts: np.ndarray) -> np.ndarray:
 
 
 def holds(total: np.ndarray, parts: np.ndarray, tolerance: float) -> np.ndarray:
+    """Per row, whether `total`, of shape (rows,), is the sum of `parts`, of shape (rows, parts)."""
     rounding = 1e-12 * np.nansum(np.abs(parts), axis=1)
     return np.abs(np.nan_to_num(total) - sum_of(parts)) <= tolerance + rounding

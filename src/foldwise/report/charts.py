@@ -5,12 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from foldwise.messages import Json
+from foldwise.compare.chance import ChanceTest
+from foldwise.compare.summary import Summary
+from foldwise.messages import printable
+
+Json = dict[str, Any]  # Part of a specification, or other data for the page.
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
 STANDINGS = {"winner": ORANGE, "cannot be told from it": BLUE, "behind it": GREY}
 MOST_BARS = 40
+ZERO_WIDTH_SPACE = "\u200b"
 CONFIG = {
     "font": "system-ui, Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
@@ -31,6 +36,7 @@ DASHED = {"type": "rule", "strokeDash": [5, 4], "color": "#444", "tooltip": Fals
 
 
 def records(frame: pd.DataFrame) -> list[Json]:
+    """The frame's rows as plain data."""
     return json.loads(frame.to_json(orient="records", double_precision=8))
 
 
@@ -58,22 +64,39 @@ def _name(field: str, **more: Any) -> Json:
     return {"field": field, "type": "nominal", "title": None, "sort": None} | more
 
 
+def _top_of(shown: int, count: int) -> str:
+    return f" The top {shown} of {count:,}." if count > shown else ""
+
+
+def _label(text: str) -> str:
+    """SVG cannot hold a control character, and Vega mistakes a name such as `constructor` for JavaScript's own."""
+    return printable(text) + ZERO_WIDTH_SPACE
+
+
 def _bars(title: str, subtitle: str, frame: pd.DataFrame, name: str, value: Json, most: int = 20) -> Json:
     shown = frame.dropna(subset=value["field"]).nlargest(most, value["field"])[[name, value["field"]]]
-    subtitle += f" The top {most} of {len(frame):,}." * (len(frame) > most)
-    return _chart(title, subtitle, shown, _layer("bar", x=value, y=_name(name)), width=280, height={"step": 17})
+    shown[name] = shown[name].map(_label)
+    return _chart(
+        title,
+        subtitle + _top_of(most, len(frame)),
+        shown,
+        _layer("bar", x=value, y=_name(name)),
+        width=280,
+        height={"step": 17},
+    )
 
 
-def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
+def comparison_charts(table: pd.DataFrame, summary: Summary) -> dict[str, Json]:
+    """Charts of the comparison `table`, by the name of their figure."""
     ran = table.query("status == 'ok'")
     standing = ran["close_to_winner"].map({True: "cannot be told from it", False: "behind it"})
-    ran = ran.assign(standing=standing.where(ran["name"] != summary["winner"], "winner"))
+    ran = ran.assign(standing=standing.where(ran["name"] != summary.winner, "winner"))
     ran = ran.assign(variant=ran["selection"] + " · " + ran["scaling"])
     colour = _name("standing", scale={"domain": list(STANDINGS), "range": list(STANDINGS.values())})
     shape = _name("standing", scale={"domain": list(STANDINGS), "range": ["diamond", "circle", "square"]})
     point = {"type": "point", "filled": True, "size": 70, "opacity": 0.85}
     tips = [_name("name", title="configuration"), *map(_number, ("precision", "recall", "f1"))]
-    gate, row = summary["ranking"]["gate"], _name("name")
+    gate, row = summary.ranking.gate, _name("name")
     cell = {
         "x": _name("variant", sort="ascending", axis={"orient": "top", "labelAngle": -40}),
         "y": _name("classifier"),
@@ -85,13 +108,13 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
     return {
         "f1": _chart(
             "Apparent F1, with 95% intervals",
-            "Dashed: flagging everyone." + f" The top {MOST_BARS} of {len(ran)}." * (len(ran) > MOST_BARS),
+            "Dashed: flagging everyone." + _top_of(MOST_BARS, len(ran)),
             ran.head(MOST_BARS),
             _layer(
                 "rule", x=_number("f1_low", "F1", scale={"zero": False}), x2={"field": "f1_high"}, y=row, color=colour
             ),
             _layer(point, x=_number("f1", "F1"), y=row, color=colour, shape=shape, tooltip=tips),
-            _guide(x=summary["baselines"]["flag_everyone"]["f1"]),
+            _guide(x=summary.baselines.flag_everyone["f1"]),
             width=280,
             height={"step": 15},
         ),
@@ -107,8 +130,8 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
                 shape=shape,
                 tooltip=tips,
             ),
-            _guide(x=gate["recall"], y=gate["precision"], x2=1),
-            _guide(x=gate["recall"], y=gate["precision"], y2=1),
+            _guide(x=gate.recall, y=gate.precision, x2=1),
+            _guide(x=gate.recall, y=gate.precision, y2=1),
             height=340,
         ),
         "grid": _chart(
@@ -137,6 +160,8 @@ def comparison_charts(table: pd.DataFrame, summary: Json) -> dict[str, Json]:
 
 
 def winner_charts(curve: pd.DataFrame, top: pd.DataFrame, calibration: pd.DataFrame, share: float) -> dict[str, Json]:
+    """Charts of the tables in curves.py. `share` is that of positives among held-out rows."""
+
     def along_curve(title: str, x: Json, y: Json, guide: Json) -> Json:
         marker = _layer({"type": "circle", "size": 130, "color": ORANGE, "opacity": 1}, x=x, y=y)
         return _chart(
@@ -176,6 +201,7 @@ def winner_charts(curve: pd.DataFrame, top: pd.DataFrame, calibration: pd.DataFr
 
 
 def feature_charts(scores: pd.DataFrame, importance: pd.DataFrame, missing: pd.DataFrame) -> dict[str, Json]:
+    """Bars for the feature scores, the permutation importance and the missing values."""
     charts = {
         "kbest": _bars("SelectKBest", "Mean over training sets.", scores, "feature", _number("kbest_score", "ANOVA F")),
         "tree_importance": _bars(
@@ -192,12 +218,13 @@ def feature_charts(scores: pd.DataFrame, importance: pd.DataFrame, missing: pd.D
     return charts
 
 
-def chance_chart(chance: Json) -> Json:
-    score = _number("score", f"best {chance['metric']} of the search", bin={"extent": [0, 1], "step": 0.025})
+def chance_chart(chance: ChanceTest) -> Json:
+    """The permutation test as a histogram."""
+    score = _number("score", f"best {chance.metric} of the search", bin={"extent": [0, 1], "step": 0.025})
     return _chart(
         "Better than chance?",
         "Bars: permuted labels. Dashed: the real ones.",
-        pd.DataFrame({"score": chance["permuted"]}),
+        pd.DataFrame({"score": chance.permuted}),
         _layer({"type": "bar", "color": GREY}, x=score, y={"aggregate": "count", "title": "permutations"}),
-        _guide(x=chance["real"]),
+        _guide(x=chance.real),
     )

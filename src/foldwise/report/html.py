@@ -1,7 +1,8 @@
-"""Write report.html and the figures."""
+"""Make report.html and its figures."""
 
 import importlib.metadata
 import platform
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
@@ -9,58 +10,75 @@ import pandas as pd
 import vl_convert
 import yaml
 
-from foldwise.arrays import read_about
+from foldwise.clean.profile import Profile
+from foldwise.compare.chance import ChanceTest
+from foldwise.compare.summary import Summary
 from foldwise.compare.verdict import verdict, with_interval
-from foldwise.files import read_json, write_text
-from foldwise.folders import Folders
-from foldwise.messages import Json, listing
+from foldwise.messages import listing
 from foldwise.report import charts, curves
+from foldwise.report.charts import Json
 from foldwise.report.explorer import explorer_data
-from foldwise.spreadsheet import write_csv
+from foldwise.splits.protocol import Protocol
 from foldwise.table import Table
+from foldwise.table_facts import TableFacts
 
 PAGE = Path(__file__).with_name("page")
 LIBRARIES = ("foldwise", "scikit-learn", "numpy", "scipy", "pandas", "pyarrow", "skops", "snakemake")
 MOST_TABLE_ROWS = 2000
-TEXT_COLUMNS = ("classifier", "selection", "scaling", "id", "total", "feature", "column")
 # Warnings about the table, which follow the verdict without crowding it.
 DATA_NOTES = {"sum_row", "nearly_empty_rows", "absent_from_graph", "unmatched_edge_ends", "dates_as_numbers"}
 
 
-def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
-    summary, profile = read_json(folders.summary), read_json(folders.root / "profile.json")
-    chance = read_json(folders.chance) if folders.chance in inputs else None
-    names = ["comparison", "tuning", "feature_scores", "mismatches", *["leak"] * (folders.root / "leak.csv" in inputs)]
-    tables = {name: _read_csv(folders.root / f"{name}.csv") for name in names}
-    tables["changes"] = pd.read_parquet(folders.work / "changes.parquet")
-    comparison = tables["comparison"]
-    comparison.insert(0, "name", comparison["classifier"] + "-" + comparison["selection"] + "-" + comparison["scaling"])
+@dataclass(frozen=True)
+class Findings:
+    """All that the report shows."""
 
-    predictions = pd.read_parquet(folders.evaluation(summary["winner"])[0])
-    curve, rates = curves.thresholds(predictions), curves.flag_rates(predictions)
-    write_csv(folders.root / "flag_rates.csv", rates)
-    tables["rows"] = rates.head(MOST_TABLE_ROWS).sort_values(["flagged", "score"], ascending=False)
-    missing = (
-        pd.Series(profile["missing_by_column"]).rename_axis("column").div(profile["rows"]).reset_index(name="share")
+    summary: Summary
+    profile: Profile
+    chance: ChanceTest | None
+    table: Table[TableFacts]  # Reconciled, with its changes and the study's ratios.
+    mismatches: pd.DataFrame
+    comparison: pd.DataFrame
+    tuning: pd.DataFrame
+    feature_scores: pd.DataFrame
+    leak: pd.DataFrame | None
+    predictions: pd.DataFrame  # The winner's.
+    importance: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Report:
+    page: str
+    figures: dict[str, str]  # SVG, by name.
+    flag_rates: pd.DataFrame
+
+
+def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Report:
+    """The page is one file that holds its data, `study_keys` as they were run, and the `chart_library`'s code."""
+    summary, axes = findings.summary, findings.comparison
+    comparison = pd.concat(
+        [(axes["classifier"] + "-" + axes["selection"] + "-" + axes["scaling"]).rename("name"), axes], axis=1
     )
-    top, calibration = curves.top_k(predictions, summary["rows"]), curves.calibration(predictions)
-    specs = charts.comparison_charts(comparison, summary)
-    specs |= charts.winner_charts(curve, top, calibration, float(predictions["label"].mean()))
-    importance = pd.DataFrame(read_json(folders.importance))
-    specs |= charts.feature_charts(tables["feature_scores"], importance, missing.query("share > 0"))
-    if chance:
-        specs["chance"] = charts.chance_chart(chance)
-    for name, spec in specs.items():
-        write_text(folders.root / "figures" / f"{name}.svg", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
-
+    curve, rates = curves.thresholds(findings.predictions), curves.flag_rates(findings.predictions)
+    tables = {
+        "comparison": comparison,
+        "tuning": findings.tuning,
+        "feature_scores": findings.feature_scores,
+        "mismatches": findings.mismatches,
+        "changes": findings.table.all_changes(),
+        "rows": rates.head(MOST_TABLE_ROWS).sort_values(["flagged", "score"], ascending=False),
+    }
+    if findings.leak is not None:
+        tables["leak"] = findings.leak
+    specs = _charts(findings, comparison, curve)
     data = {
         "charts": specs,
         "config": charts.CONFIG,
         "tables": {name: _for_page(table) for name, table in tables.items()},
         "curve": charts.records(curve),
-        "flagged": summary["counts"]["tp"] + summary["counts"]["fp"],
-        "explorer": explorer_data(Table.load(folders.reconciled), read_about(folders.features)["ratios"]),
-        "leading": tables["feature_scores"]["column"].drop_duplicates().tolist(),
+        "flagged": summary.counts.tp + summary.counts.fp,
+        "explorer": explorer_data(findings.table),
+        "leading": findings.feature_scores["column"].drop_duplicates().tolist(),
     }
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PAGE), autoescape=True, undefined=jinja2.StrictUndefined
@@ -69,38 +87,39 @@ def write_report(folders: Folders, study: Json, inputs: list[Path]) -> None:
     page = environment.get_template("report.html.j2").render(
         summary=summary,
         verdict=verdict(summary),
-        warnings=[item for item in summary["warnings"] if item["code"] not in DATA_NOTES],
-        data_notes=[item for item in summary["warnings"] if item["code"] in DATA_NOTES],
-        profile=profile,
-        splits=_splits_in_words(summary["validation"]),
-        chance=chance,
+        warnings=[note for note in summary.warnings if note.code not in DATA_NOTES],
+        data_notes=[note for note in summary.warnings if note.code in DATA_NOTES],
+        profile=findings.profile,
+        splits=_splits_in_words(summary.validation),
+        chance=findings.chance,
         rates={
             "count": len(rates),
             "always_missed": rates.query("label == 1 and flagged == 0")["id"].tolist(),
             "always_flagged": rates.query("label == 0 and flagged == 1")["id"].tolist(),
         },
         tables=tables,
-        overlaps=_overlaps(tables["feature_scores"]),
+        overlaps=_overlaps(findings.feature_scores),
         data=data,
-        study=yaml.safe_dump(
-            {k: v for k, v in study.items() if k != "code"},
-            sort_keys=False,
-            allow_unicode=True,
-            default_flow_style=None,
-        ),
+        study=yaml.safe_dump(study_keys, sort_keys=False, allow_unicode=True, default_flow_style=None),
         versions={"Python": platform.python_version()} | {name: _version(name) for name in LIBRARIES},
-        library=folders.chart_library.read_text("utf-8").replace("</script", "<\\/script").replace("<!--", "<\\x21--"),
+        library=chart_library.replace("</script", "<\\/script").replace("<!--", "<\\x21--"),
         listing=listing,
         with_interval=with_interval,
     )
-    write_text(folders.report, page)
+    figures = {name: vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]) for name, spec in specs.items()}
+    return Report(page, figures, rates)
 
 
-def _read_csv(path: Path) -> pd.DataFrame:
-    table = pd.read_csv(path, dtype=dict.fromkeys(TEXT_COLUMNS, "str"), keep_default_na=False, na_values=[""])
-    for name in table.columns.intersection(TEXT_COLUMNS):  # The apostrophe was for spreadsheets.
-        table[name] = table[name].str.replace(r"^'(\s*[=+\-@])", r"\1", regex=True)
-    return table
+def _charts(findings: Findings, comparison: pd.DataFrame, curve: pd.DataFrame) -> dict[str, Json]:
+    predictions, profile = findings.predictions, findings.profile
+    top, calibration = curves.top_k(predictions, findings.summary.rows), curves.calibration(predictions)
+    missing = pd.Series(profile.missing_by_column).rename_axis("column").div(profile.rows).reset_index(name="share")
+    specs = charts.comparison_charts(comparison, findings.summary)
+    specs |= charts.winner_charts(curve, top, calibration, float(predictions["label"].mean()))
+    specs |= charts.feature_charts(findings.feature_scores, findings.importance, missing.query("share > 0"))
+    if findings.chance:
+        specs["chance"] = charts.chance_chart(findings.chance)
+    return specs
 
 
 def _for_page(table: pd.DataFrame) -> Json:
@@ -119,15 +138,16 @@ def _overlaps(scores: pd.DataFrame) -> list[Json]:
     return overlaps
 
 
-def _splits_in_words(validation: Json) -> str:
-    count, method = validation["splits"], validation["method"]
-    if method == "kfold":
-        words = f"{count} stratified folds" + f", repeated {validation['repeats']} times" * (validation["repeats"] > 1)
-    elif method == "shuffle":
-        words = f"{count:,} shuffled and stratified, each holding out {validation['test_size']:.0%}"
+def _splits_in_words(protocol: Protocol) -> str:
+    if protocol.method == "kfold":
+        words = f"{protocol.splits} stratified folds"
+        if protocol.count > protocol.splits:
+            words += f", repeated {protocol.repeats} times"
+    elif protocol.method == "shuffle":
+        words = f"{protocol.splits:,} shuffled and stratified, each holding out {protocol.test_size:.0%}"
     else:
-        words = f"{count} forward in time, by {validation['time']}"
-    group = " and ".join(filter(None, map(validation.get, ("group", "group_pattern"))))
+        words = f"{protocol.splits} forward in time, by {protocol.time}"
+    group = " and ".join(key for key in (protocol.group, protocol.group_pattern) if isinstance(key, str))
     return f"{words}; grouped by {group}" if group else words
 
 

@@ -8,8 +8,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from foldwise.arrays import Array
-from foldwise.messages import Json, Problem, listing, study_line
+from foldwise.messages import Problem, listing, study_line
+from foldwise.study.search_keys import Validation
 from foldwise.table import ID, LABEL, LINE, Table
+from foldwise.table_facts import TableFacts
 
 PREFIX_PATTERNS = [r"^(.+)[-_./#:][^-_./#:]+$", r"^(.+)[-_./#:][^-_./#:]+[-_./#:][^-_./#:]+$", r"^(.*\d)[A-Za-z]$"]
 LEAST_GROUPS = 5
@@ -17,14 +19,14 @@ LEAST_GROUPS = 5
 COINCIDENCE = 0.1
 
 
-def settle_blank_groups(table: Table, validation: Json) -> None:
+def settle_blank_groups(table: Table[TableFacts], validation: Validation) -> None:
     """While the unreviewed rows are still there: one of them may be the row that names a group."""
-    if not isinstance(validation.get("group"), str):
+    if not isinstance(validation.group, str):
         return
-    column = table.column(validation["group"], "validation.group")
-    if validation.get("blank_group") == "above":
+    column = table.column(validation.group, "validation.group")
+    if validation.blank_group == "above":
         table.frame[column] = table.frame[[LINE, column]].sort_values(LINE)[column].ffill()
-    elif "blank_group" not in validation and (blank := table.frame[column].isna() & (table.frame[LABEL] >= 0)).any():
+    elif validation.blank_group is None and (blank := table.frame[column].isna() & (table.frame[LABEL] >= 0)).any():
         raise Problem(
             f"{table.source}: the group '{column}' is blank in {blank.sum():,} rows (lines "
             f"{listing(table.frame[LINE][blank], 5)}). If they belong to the group named above them, add "
@@ -33,13 +35,15 @@ def settle_blank_groups(table: Table, validation: Json) -> None:
         )
 
 
-def find_groups(table: Table, values: Array, labels: Array, validation: Json, *, checks: bool) -> Array:
+def find_groups(
+    table: Table[TableFacts], values: Array, labels: Array, validation: Validation, *, checks: bool
+) -> Array:
     """A group number for each row, counted in order of first appearance."""
     keys = []
-    stated = validation.get("group")
+    stated = validation.group
     if stated is True:
         raise Problem("`validation.group` must name a column, or be false.")
-    if stated or "group_pattern" in validation:
+    if stated or validation.group_pattern:
         keys.append(_stated_groups(table, validation))
     if checks:
         copies = _copies(values, labels)
@@ -58,10 +62,10 @@ def find_groups(table: Table, values: Array, labels: Array, validation: Json, *,
     return pd.factorize(connected_components(graph, directed=False)[1])[0]
 
 
-def _stated_groups(table: Table, validation: Json) -> Array:
-    column = table.column(validation["group"], "validation.group") if validation.get("group") else ID
+def _stated_groups(table: Table[TableFacts], validation: Validation) -> Array:
+    column = table.column(validation.group, "validation.group") if isinstance(validation.group, str) else ID
     text = table.text(column)
-    if pattern := validation.get("group_pattern"):
+    if pattern := validation.group_pattern:
         groups = text.str.extract(pattern if re.compile(pattern).groups else f"({pattern})").iloc[:, 0]
         if len(unmatched := text[groups.isna() & text.notna()]):
             line = table.frame[LINE][unmatched.index[0]]
@@ -94,15 +98,15 @@ def _copies(values: Array, labels: Array) -> Array:
     return codes
 
 
-def _ask_if_related(table: Table, labels: Array, copies: Array) -> None:
+def _ask_if_related(table: Table[TableFacts], labels: Array, copies: Array) -> None:
     originals = ~pd.Series(copies).duplicated().to_numpy()
     frame, labels = table.frame[originals], labels[originals]
     why = "Related rows on both sides of a split would inflate the scores."
     unrelated = "If the rows are unrelated, add `group: false` there."
-    if table.about["id"] and len(repeats := frame[ID][frame[ID].duplicated()].unique()):
+    if table.facts.id and len(repeats := frame[ID][frame[ID].duplicated()].unique()):
         raise Problem(
-            f"{table.source}: ids repeat in '{table.about['id']}' ({listing(repeats, 3)}). {why} "
-            f"Add {study_line('validation.group', table.about['id'])}. {unrelated}"
+            f"{table.source}: ids repeat in '{table.facts.id}' ({listing(repeats, 3)}). {why} "
+            f"Add {study_line('validation.group', table.facts.id)}. {unrelated}"
         )
     for name in table.of_type("id"):
         if _share_labels(frame[name], labels):

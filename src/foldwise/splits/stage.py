@@ -1,51 +1,67 @@
 """The splits stage as a whole."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from foldwise.arrays import Array, read_about, write_parquet
-from foldwise.features.columns import as_numbers
+from foldwise.arrays import Array
+from foldwise.columns.date import Date
+from foldwise.columns.number import Number
 from foldwise.features.dataset import Dataset
-from foldwise.features.resolve import check_selections
-from foldwise.messages import Json, Problem, listing, study_line
+from foldwise.features.matrices import most_features
+from foldwise.messages import Problem, listing, study_line
+from foldwise.reconcile.stage import ReconciledFacts
+from foldwise.splits.folds import Layout, LayoutFacts, Split
 from foldwise.splits.groups import find_groups, settle_blank_groups
-from foldwise.splits.outer import outer_splits, settle_validation
-from foldwise.splits.rows import Layout
-from foldwise.splits.store import ALL_ROWS, write_splits
-from foldwise.table import LABEL, LINE, Table
+from foldwise.splits.outer import outer_splits
+from foldwise.splits.protocol import settle_protocol
+from foldwise.splits.store import ALL_ROWS
+from foldwise.study.cost import Sizes
+from foldwise.study.search import study_selections
+from foldwise.study.study import Study
+from foldwise.table import LABEL, LINE, Journal, Table
 
 
-def make_splits(table: Table, features: Path, settings: Json, splits_path: Path, layout_path: Path) -> None:
-    settle_blank_groups(table, settings["validation"])
-    table.frame = table.frame[table.frame[LABEL] >= 0].reset_index(drop=True)
-    table.about["warnings"] = []
-    data, validation = Dataset.load(features), settings["validation"]
-    groups = find_groups(table, data.values, data.labels, validation, checks=settings["checks"])
-    times = _times(table, validation["time"]) if "time" in validation else None
-    layout = Layout(groups, times, validation["seed"])
-    validation = settle_validation(validation, data.labels, layout)
-
-    rows = {ALL_ROWS: np.arange(len(groups))}
-    check_selections(settings["own_rows"], read_about(features))
-    for name, selection in settings["own_rows"].items():
-        values = Dataset.load(features, names=selection["from"]).values
-        rows[name] = np.flatnonzero(np.nan_to_num(values).any(axis=1))
-    splits = {name: outer_splits(kept, data.labels, layout, validation, table.source) for name, kept in rows.items()}
-    write_splits(splits_path, dict(splits), len(groups))
-
-    about = {"validation": validation, "groups": int(groups.max()) + 1, "warnings": table.about["warnings"]}
-    write_parquet(layout_path, {"group": groups} | ({} if times is None else {"time": times}), about)
+def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> Layout:
+    """How the labelled rows relate, and how they will be split. Raises a Problem if that needs the user's word."""
+    table = replace(table.copy(), journal=Journal())
+    settle_blank_groups(table, study.validation)
+    table = table.with_rows(table.frame[LABEL] >= 0)
+    groups = find_groups(table, data.values, data.labels, study.validation, checks=study.checks)
+    times = _times(table, study.validation.time) if study.validation.time else None
+    protocol = settle_protocol(study.validation, data.labels, groups)
+    return Layout(groups, times, LayoutFacts(protocol=protocol, notes=table.journal.notes))
 
 
-def _times(table: Table, name: str) -> Array:
+def make_splits(data: Dataset, layout: Layout, study: Study) -> dict[str, Iterator[Split]]:
+    """The reported splits, under ALL_ROWS. With `drop_zero_rows`, each selection also gets its own."""
+    rows = {ALL_ROWS: np.arange(len(data.labels))}
+    for selection in study_selections(study).values() if study.validation.drop_zero_rows else []:
+        rows[selection.name] = np.flatnonzero(np.nan_to_num(data.selected(selection).values).any(axis=1))
+    return {name: outer_splits(kept, data.labels, layout, data.facts.table.source) for name, kept in rows.items()}
+
+
+def sizes_of(data: Dataset, layout: Layout) -> Sizes:
+    """What the list of jobs, and their limits, follow from."""
+    contacts = tuple(column.name for column in data.columns if column.from_graph)
+    return Sizes(
+        rows=len(data.labels),
+        columns=most_features(data.columns),
+        splits=layout.facts.protocol.count,
+        contacts=contacts,
+    )
+
+
+def _times(table: Table[ReconciledFacts], name: str) -> Array:
     name = table.column(name, "validation.time")
     if table.types[name] not in ("date", "number"):
         raise Problem(
             f"{table.source}: `validation.time` needs dates or numbers, but '{name}' was read as "
             f"{table.types[name]}. Add {study_line('data.types', {name: 'date'})}, or number."
         )
-    times = as_numbers(table.frame[name], {"kind": table.types[name]})
+    column = Date(name=name) if table.types[name] == "date" else Number(name=name)
+    times = column.numbers(table.frame)
     if np.isnan(times).any():
         raise Problem(
             f"{table.source}, column '{name}' is empty on lines {listing(table.frame[LINE][np.isnan(times)], 5)}, "

@@ -3,124 +3,121 @@
 import math
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Protocol
 
-from foldwise.files import read_json
-from foldwise.messages import Json, match_name
-from foldwise.study.configurations import configurations, reason_to_skip, seconds_per_split
-from foldwise.workflow.plan import Plan, estimator_modules
+from foldwise.files import read_record
+from foldwise.messages import match_name
+from foldwise.study.configuration import Configuration
+from foldwise.study.cost import LEAST_TIME_LIMIT, Sizes, seconds_per_split
+from foldwise.study.search import configurations
+from foldwise.workflow.plan import Plain, Plan
 
 MOST_PARTS = 64
 SHORT_JOB_SECONDS = 30
 
 
-class Jobs:
-    """Most methods are Snakemake's input, params and resources functions."""
+class Wildcards(Protocol):
+    """Snakemake's."""
 
-    def __init__(self, plan: Plan, await_checkpoint: Callable[[], Any]) -> None:
-        self.plan, self.folders, self._await_checkpoint = plan, plan.folders, await_checkpoint
-        self._read = cache(lambda modified: read_json(self.folders.resolved))
+    configuration: str
+
+    def get(self, name: str, default: str = ...) -> str: ...
+
+
+class Jobs:
+    """Most methods serve as Snakemake's input, params and resources functions.
+
+    `await_checkpoint` makes Snakemake put off the function that calls it until the table's size is known.
+    """
+
+    def __init__(self, plan: Plan, await_checkpoint: Callable[[], object]) -> None:
+        self.plan, self._await_checkpoint = plan, await_checkpoint
+        self.sizes_file = plan.folders.work / "sizes.json"
+        self._sizes_as_of = cache(lambda changed: read_record(self.sizes_file, Sizes))
+        self._planned_for = cache(self._plan_for)
 
     @property
-    def sizes(self) -> Json:
+    def sizes(self) -> Sizes:
         """As last noted. Snakemake cannot make resources, priorities or groups wait for a checkpoint."""
-        path = self.folders.resolved
-        return self._read(path.stat().st_mtime_ns) if path.exists() else {"rows": 0, "columns": 0, "splits": 1}
+        try:
+            return self._sizes_as_of(self.sizes_file.stat().st_ctime_ns)
+        except (FileNotFoundError, ValueError):
+            return Sizes()
 
-    def runnable(self) -> dict[str, Json]:
+    def configurations(self, wildcards: object = None) -> list[str]:
+        """The names of those that get a job."""
         self._await_checkpoint()
-        return self._planned()
+        return list(self._planned_for(self.sizes.rows))
 
-    def evaluations(self, wildcards: Any) -> list[Path]:
-        return [path for name in self.runnable() for path in self.folders.evaluation(name)]
+    def with_contacts(self, wildcards: object) -> list[str]:
+        """The names of those that can use a contact feature."""
+        names, contacts = self.configurations(), self.sizes.contacts
+        columns = {name: self.plan.configurations[name].selection.columns or contacts for name in names}
+        return [name for name in names if any(match_name(column, contacts) for column in columns[name])]
 
-    def with_contacts(self) -> list[str]:
+    def configuration(self, wildcards: Wildcards) -> Plain:
+        """A cross-validation job's `configuration` param."""
+        return self.plan.configurations[wildcards.configuration].model_dump()
+
+    def script(self, wildcards: Wildcards) -> Plain:
+        """A cross-validation job's `script` param."""
+        return self.plan.script("cross_validate.py", fitting=[self.plan.configurations[wildcards.configuration]])
+
+    def parts(self, wildcards: Wildcards) -> list[str]:
+        """For a long configuration, the jobs that share its splits, as `<configuration>/0of3`; otherwise none."""
         self._await_checkpoint()
-        contacts = self.sizes["contacts"]
-        lists = {name: body["select"]["from"] or contacts for name, body in self.runnable().items()}
-        return [name for name, columns in lists.items() if any(match_name(column, contacts) for column in columns)]
-
-    def leak_pairs(self, wildcards: Any) -> list[Path]:
-        names = self.with_contacts()
-        return [path for name in names for leaky in (False, True) for path in self.folders.evaluation(name, leaky)]
-
-    def evaluation_settings(self, *, leaky: bool = False) -> Callable[[Any], str]:
-        def settings(wildcards: Any) -> str:
-            configuration = self.plan.configurations[wildcards.configuration]
-            part = [int(wildcards.get("part", 0)), int(wildcards.get("parts", 1))]
-            modules = estimator_modules(configuration)
-            return self.plan.settings(
-                "cross_validate", modules, configuration=configuration, precomputed=leaky, part=part
-            )
-
-        return settings
-
-    def parts(self, wildcards: Any) -> list[Path]:
-        """For a long configuration, the files of the jobs that share its splits; otherwise none."""
-        self._await_checkpoint()
-        name = wildcards.configuration
-        count = min(self._jobs_for(self._seconds(name)), self.sizes["splits"])
-        if count == 1 or self.plan.configurations[name].get("tuning") == "once":
+        configuration = self.plan.configurations[wildcards.configuration]
+        count = min(self._jobs_for(self._seconds(configuration)), self.sizes.splits)
+        if count <= 1 or configuration.tuning == "once":
             return []
-        stems = [self.folders.work / "parts" / name / f"{part}of{count}" for part in range(count)]
-        return [stem.with_suffix(suffix) for stem in stems for suffix in (".parquet", ".json")]
+        return [f"{configuration.name}/{part}of{count}" for part in range(count)]
 
-    def permutation_parts(self, wildcards: Any) -> list[Path]:
+    def permutation_parts(self, wildcards: object) -> list[str]:
+        """The jobs that share the permutations, as `0of4`."""
         self._await_checkpoint()
-        rounds = self.plan.study["chance"]["permutations"] + 1
+        rounds = self.plan.study.chance.permutations + 1
         count = min(rounds, max(4, self._jobs_for(self._permutation_seconds())))
-        return [self.folders.work / "permutations" / f"{part}of{count}.json" for part in range(count)]
+        return [f"{part}of{count}" for part in range(count)]
 
-    def permutation_settings(self, wildcards: Any) -> str:
-        modules = estimator_modules(list(self.plan.configurations.values()))
-        return self.plan.settings("permute", modules, part=[int(wildcards.part), int(wildcards.parts)])
-
-    def seconds(self, wildcards: Any) -> float:
+    def seconds(self, wildcards: Wildcards) -> float:
         """A rough estimate for any job after the checkpoint."""
-        parts = int(wildcards.get("parts", 1))
+        parts = int(wildcards.get("parts", "1"))
         if name := wildcards.get("configuration"):
-            return self._seconds(name) / parts
-        if "parts" in wildcards.keys():  # noqa: SIM118
+            return self._seconds(self.plan.configurations[name]) / parts
+        if wildcards.get("parts"):
             return self._permutation_seconds() / parts
-        return 10 * max(map(self._seconds_per_split, self._planned()), default=0)
+        return 10 * max(self._seconds_per_split_of_each(), default=0)
 
-    def priority(self, wildcards: Any) -> int:
+    def priority(self, wildcards: Wildcards) -> int:
         """The longest jobs start first."""
         return round(10 * self.seconds(wildcards))
 
-    def group(self, wildcards: Any) -> str | None:
+    def group(self, wildcards: Wildcards) -> str | None:
         return "short" if self.seconds(wildcards) < SHORT_JOB_SECONDS else None
 
-    def minutes(self, wildcards: Any, attempt: int) -> int:
+    def minutes(self, wildcards: Wildcards, attempt: int) -> int:
         """More than the job's own time limit, so that a slow model is reported and not killed."""
-        limit = self.plan.study.get("time_limit") or max(600, 5 * self.seconds(wildcards))
+        limit = max(self.plan.study.time_limit or LEAST_TIME_LIMIT, 5 * self.seconds(wildcards))
         return attempt * (5 + math.ceil(limit / 60))
 
-    def megabytes(self, wildcards: Any, attempt: int) -> int:
-        return attempt * (600 + self.sizes["rows"] * (50 * self.sizes["columns"] + 2000) // 10**6)
-
-    def _planned(self) -> dict[str, Json]:
-        planned = configurations(self.plan.study, self.sizes["rows"])
-        return {name: body for name, body in planned.items() if not reason_to_skip(body)}
-
-    def _seconds_per_split(self, name: str) -> float:
+    def megabytes(self, wildcards: Wildcards, attempt: int) -> int:
         sizes = self.sizes
-        return seconds_per_split(self.plan.configurations[name], sizes["rows"], sizes["columns"])
+        return attempt * (600 + sizes.rows * (50 * sizes.columns + 2000) // 10**6)
 
-    def _seconds(self, name: str) -> float:
-        return self.sizes["splits"] * self._seconds_per_split(name)
+    def _plan_for(self, rows: int) -> dict[str, Configuration]:
+        planned = configurations(self.plan.study, rows)
+        return {name: configuration for name, configuration in planned.items() if not configuration.reason_to_skip}
+
+    def _seconds(self, configuration: Configuration) -> float:
+        sizes = self.sizes
+        return sizes.splits * seconds_per_split(configuration, sizes)
+
+    def _seconds_per_split_of_each(self) -> list[float]:
+        sizes = self.sizes
+        return [seconds_per_split(configuration, sizes) for configuration in self._planned_for(sizes.rows).values()]
 
     def _permutation_seconds(self) -> float:
-        return 5 * sum(map(self._seconds_per_split, self._planned())) * self.plan.study["chance"]["permutations"]
+        return 5 * sum(self._seconds_per_split_of_each()) * self.plan.study.chance.permutations
 
     def _jobs_for(self, seconds: float) -> int:
-        return min(MOST_PARTS, math.ceil(seconds / self.plan.study["job_seconds"]))
-
-
-def preparing_megabytes(plan: Plan) -> Callable[[Any, int], int]:
-    return lambda wildcards, attempt: attempt * (600 + 25 * plan.input_megabytes)
-
-
-def preparing_minutes(plan: Plan) -> Callable[[Any, int], int]:
-    return lambda wildcards, attempt: attempt * (10 + plan.input_megabytes // 20)
+        return min(MOST_PARTS, math.ceil(seconds / self.plan.study.job_seconds))

@@ -1,132 +1,156 @@
-"""A study as the rules see it: its files, and each rule's command and settings."""
+"""A study as the rules see it: its keys, its files and its code, as params that rerun a rule when they change."""
 
-import os
-import shlex
-import sys
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pydantic import JsonValue
+
 from foldwise.files import digest, read_json
 from foldwise.folders import Folders
-from foldwise.messages import Json, Problem
-from foldwise.study.configurations import configurations, estimators_in
-from foldwise.study.load import load_study, read_study_file
-from foldwise.workflow.fingerprint import PACKAGE_PARENT, fingerprint
-from foldwise.workflow.script import MIRROR_VARIABLE, pack
-from foldwise.workflow.settings import rule_settings
+from foldwise.limits import check_system
+from foldwise.messages import Problem, nearest
+from foldwise.study.configuration import Configuration
+from foldwise.study.load import load_study_files
+from foldwise.study.search import configurations, study_selections
+from foldwise.study.search_keys import SelectionKeys
+from foldwise.study.table_keys import Data, GraphKeys
+from foldwise.workflow.fingerprint import Fingerprints
+from foldwise.workflow.sources import Source, source_at
 
-BEFORE_CHANCE = ("simulate", "read", "clean", "reconcile", "graph", "features", "splits", "permute")
+BEFORE_CHANCE = (
+    "simulate.py",
+    "read.py",
+    "clean.py",
+    "reconcile.py",
+    "graph.py",
+    "features.py",
+    "splits.py",
+    "permute.py",
+)
+NOT_FOR_CHANCE = {"name", "caveat", "mirror", "score", "time_limit", "job_seconds"}
 SMALL_MEGABYTES = 10
-# Files that a rule's script reads and does not import.
-RESOURCES = {"compare": "study/*.yaml", "permute": "study/*.yaml", "report": "report/page/*"}
+
+Plain = dict[str, JsonValue]  # Snakemake compares only plain data.
 
 
 class Plan:
-    def __init__(
-        self, config: Json, files: list[Path], workflow_folder: Path, targets: Callable[[], Iterable[str]]
-    ) -> None:
-        for path in files:
-            read_study_file(Path(path))
-        source = " with ".join(dict.fromkeys(map(str, files)))
-        self.study = load_study(config, source)
-        self.folders = Folders(Path("results", self.study["name"]))
-        self.scripts, self._targets = workflow_folder / "scripts", targets
+    """From the study `files`, the command line's `overrides`, and the folder that holds the Snakefile."""
+
+    def __init__(self, files: Sequence[str | Path], overrides: Mapping[str, Any], workflow_folder: Path) -> None:
+        check_system()
+        paths = list(dict.fromkeys(map(Path, files)))
+        self.study = study = load_study_files(paths, overrides)
+        self.folders = Folders(study.name)
+        self.scripts = workflow_folder / "scripts"
         try:
-            self.configurations = configurations(self.study)
+            self.configurations = configurations(study)
+            self._check_tuned()
         except Problem as problem:
-            raise Problem(f"{source}: {problem}") from None
-        self.slices = rule_settings(self.study, self.folders)
-        self._check_inputs_are_safe()
-        self.graph = [self.folders.graph] if "graph" in self.study else []
-        self.code = cache(self._code)
-        # Snakemake reruns a rule whose text changes, so where foldwise is installed is no part of that text.
-        os.environ.update(FOLDWISE_PYTHON=sys.executable, FOLDWISE_SCRIPTS=str(self.scripts))
-        os.environ[MIRROR_VARIABLE] = self.study.get("mirror", "")
-        if "site-packages" not in PACKAGE_PARENT.parts:
-            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE_PARENT), os.getenv("PYTHONPATH")]))
+            raise Problem(f"{' with '.join(map(str, paths))}: {problem}") from None
+        self.sources = {"table": self._source(study.data, "company.csv")}
+        if study.graph:
+            self.sources["graph"] = self._source(study.graph, "messages.csv")
+        if study.score:
+            self.sources["score"] = source_at(study.score)
+        self._check_sources_are_safe()
+        self._keys = study.model_dump()
+        self._fingerprints = Fingerprints(self.folders.receipts.parent / ".syntax")
+
+    def keys(self, *dotted: str) -> Plain:
+        """A rule's `study` param: these keys with their values. Its script can read no others."""
+        found = {}
+        for key in dotted:
+            value: Any = self._keys
+            for name in key.split("."):
+                value = value and value[name]
+            found[key] = value
+        return found
+
+    def keys_but(self, *left_out: str) -> Plain:
+        """Like `keys`, for the whole study without these keys."""
+        return self.keys(*(key for key in self._keys if key not in left_out))
+
+    def file(self, name: str) -> Plain:
+        """A rule's `file` param: the path and checksum of the user's table, graph, or rows to score."""
+        return self.sources[name].model_dump(mode="json") if name in self.sources else {}
+
+    def script(self, file: str, fitting: Iterable[Configuration] = (), reads: str | None = None) -> Plain:
+        """A rule's `script` param: its file in scripts/, and a hash of all the code that it runs.
+
+        That includes the estimators of the configurations that it is `fitting`, and the package's files that it
+        `reads` without importing them, given as a pattern.
+        """
+        modules = {spec.estimator.rpartition(".")[0] for configuration in fitting for spec in configuration.specs()}
+        return {"file": file, "code": self._fingerprints.of(self.scripts / file, frozenset(modules), reads)}
 
     @property
-    def targets(self) -> set[str]:
-        """Known only once the Snakefile has been read."""
-        return set(map(str, self._targets()))
+    def kbest_size(self) -> int:
+        """How many features the study's first SelectKBest keeps."""
+        selections = study_selections(self.study).values()
+        return next((selection.k for selection in selections if selection.method == "kbest"), SelectionKeys().k)
 
-    def command(self, script: str) -> str:
-        # -P keeps the scripts' folder off the path, where their names could hide modules.
-        program = f'"$FOLDWISE_PYTHON" -P "$FOLDWISE_SCRIPTS"/{script}.py {shlex.quote(str(self.folders.root))}'
-        return program + " {params.settings} {input:q} -- {output:q} > {log:q} 2>&1"
+    @cached_property
+    def lineage(self) -> str:
+        """Stands for the study and the content of its files."""
+        return digest([self._keys, *map(self.file, self.sources)])
 
-    def settings(self, script: str, modules: tuple[str, ...] = (), **more: Any) -> str:
-        """One param, which changes with the rule's slice of the study and with the code that it runs."""
-        return pack(self.slices.get(script, {}) | more | {"code": self.code(script, modules)})
-
-    def log(self, name: str) -> Path:
-        return self.folders.logs / f"{name}.log"
-
-    @property
+    @cached_property
     def chance_lineage(self) -> str:
         """Stands for all that the permutation test depends on."""
-        modules = estimator_modules(list(self.configurations.values()))
-        return digest([self.settings(script, modules if script == "permute" else ()) for script in BEFORE_CHANCE])
+        code = [self.script(file, self.configurations.values()) for file in BEFORE_CHANCE]
+        return digest([self.keys_but(*NOT_FOR_CHANCE), self.file("table"), self.file("graph"), code])
 
-    @property
+    @cached_property
     def chance_is_current(self) -> bool:
-        path = self.folders.chance
-        return path.exists() and read_json(path)["lineage"] == self.chance_lineage
+        """Whether the run started with a permutation test of this very study."""
+        try:
+            return read_json(self.folders.results / "chance.json")["lineage"] == self.chance_lineage
+        except (OSError, ValueError, KeyError):
+            return False
 
-    def chance_for_report(self, wildcards: Any) -> list[Path]:
-        """The test is slow, so the report shows it when it is asked for or up to date, and never starts it."""
-        return [self.folders.chance] if "chance" in self.targets or self.chance_is_current else []
-
-    @property
+    @cached_property
     def input_megabytes(self) -> int:
         """Before the table is read, the files' size is all there is to go by."""
-        return sum(path.stat().st_size for path in self._input_paths() if path.is_file()) // 10**6
+        return sum(source.path.stat().st_size for source in self.sources.values() if source.path.is_file()) // 10**6
 
     @property
     def threads(self) -> int:
-        """For reading and writing the table. Fits use one each, and are divided by splits instead."""
-        return min(4, 1 + self.input_megabytes // 50)
+        """For reading the table. Fits use one each, and are divided by splits instead."""
+        return min(4, 1 + self.input_megabytes // 20)
 
     @property
     def is_small(self) -> bool:
         """Whether the steps around the cross-validation are quicker than a cluster's queue."""
         return self.input_megabytes < SMALL_MEGABYTES
 
-    @property
-    def ends_with_comparison(self) -> bool:
-        files = {str(path) for path in (*self.results(), self.folders.summary, self.folders.root / "comparison.csv")}
-        return not self.targets or bool(self.targets & {"all", "tables", "chance", "course", *files})
+    def megabytes(self, wildcards: object, attempt: int) -> int:
+        """Memory for a job that works on the whole table."""
+        return attempt * (600 + 25 * self.input_megabytes)
 
-    def results(self) -> list[Path]:
-        wanted = {
-            "report.html": True,
-            "model.skops": True,
-            "scored.csv": "score" in self.study,
-            "worklist.csv": "unreviewed" in (*self.study["data"], self.study["data"].get("blank_label")),
-        }
-        return [self.folders.root / name for name, is_wanted in wanted.items() if is_wanted]
+    def minutes(self, wildcards: object, attempt: int) -> int:
+        """Time for a job that works on the whole table."""
+        return attempt * (10 + self.input_megabytes // 20)
 
-    def _check_inputs_are_safe(self) -> None:
-        root, work = self.folders.root.resolve(), self.folders.work.resolve()
-        for path in self._input_paths():
-            if path.resolve().is_relative_to(root) and path.resolve().parent != work:
+    def _source(self, section: Data | GraphKeys, simulated_name: str) -> Source:
+        if self.study.simulate:
+            return Source(path=self.folders.work / simulated_name, checksum=self.study.simulate.model_dump())
+        return source_at(section.path, section.download)
+
+    def _check_tuned(self) -> None:
+        for name in self.study.tuned:
+            if name not in self.configurations:
+                raise Problem(
+                    f"`tuned` names '{name}', which is none of the study's configurations. "
+                    f"{nearest(name, self.configurations)} If it is no longer wanted, remove it from `tuned`."
+                )
+
+    def _check_sources_are_safe(self) -> None:
+        results, work = self.folders.results.resolve(), self.folders.work.resolve()
+        for path in (source.path for source in self.sources.values()):
+            if path.resolve().is_relative_to(results) and path.resolve().parent != work:
                 raise Problem(
                     f"{path} is among this study's own results, which a run overwrites. "
                     "Copy it elsewhere, or give the study another `name`."
                 )
-
-    def _input_paths(self) -> list[Path]:
-        return [Path(self.slices[rule]["path"]) for rule in ("read", "graph", "score") if self.slices[rule]]
-
-    def _code(self, script: str, modules: tuple[str, ...]) -> str:
-        resources = sorted((PACKAGE_PARENT / "foldwise").glob(RESOURCES[script])) if script in RESOURCES else []
-        texts = [path.read_text("utf-8") for path in resources]
-        return digest([fingerprint(self.scripts / f"{script}.py", modules), texts])
-
-
-def estimator_modules(configuration: Any) -> tuple[str, ...]:
-    """Where its estimators come from. scikit-learn supplies the other steps, whatever the classifier."""
-    paths = [spec["estimator"].rpartition(".")[0] for spec in estimators_in(configuration)]
-    return tuple(sorted({"sklearn", *(path for path in paths if path and not path.startswith("sklearn."))}))

@@ -2,9 +2,17 @@
 
 import numpy as np
 
+from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import is_count, is_positive, is_seed, require
-from foldwise.evaluate.fast.trees import DecisionTree, RandomForest, Training, child_seeds, single_precision
-from foldwise.evaluate.outcome import Outcome, Prepared
+from foldwise.evaluate.fast.trees import (
+    DecisionTree,
+    RandomForest,
+    TreeRows,
+    child_seeds,
+    class_shares,
+    single_precision,
+)
+from foldwise.evaluate.outcome import Outcome, Predict, Training
 
 EPSILON = np.finfo(float).eps
 
@@ -27,22 +35,22 @@ class AdaBoost:
         require(not (isinstance(self.learner, RandomForest) and self.learner.class_weight))
         self.rate, self.seeds = learning_rate, child_seeds(random_state, n_estimators)
 
-    def fit_predict(self, split: Prepared) -> Outcome:
-        training, positive, count = (Training.of(split.x_train, split.y_train), split.y_train == 1, len(split.y_train))
-        all_rows = single_precision(np.concatenate([split.x_train, split.x_held_out]))
-        weights = np.ones(count) / count
+    def fit(self, training: Training) -> Predict:
+        rows, positive = TreeRows.of(training.matrix, training.labels), training.labels == 1
+        by_row = np.ascontiguousarray(rows.matrix)
+        weights = np.ones(len(positive)) / len(positive)
         says = np.zeros(len(self.seeds))
-        votes: list[np.ndarray] = []
+        voters: list[list] = []
         for turn, seed in enumerate(self.seeds):
             weights = np.maximum(weights, EPSILON)
-            shares = self.learner.probabilities(training, weights, seed, all_rows)
-            flagged = shares[:, 1] > shares[:, 0]
-            wrong = flagged[:count] != positive
+            trees = self.learner.grow(rows, weights, seed)
+            shares = class_shares(trees, by_row)
+            wrong = (shares[:, 1] > shares[:, 0]) != positive
             error = np.add.reduce(wrong * weights) / np.add.reduce(weights)
             if error >= 0.5:
-                require(votes)
+                require(voters)
                 break
-            votes.append(flagged[count:])
+            voters.append(trees)
             if error <= 0:
                 says[turn] = 1.0
                 break
@@ -50,7 +58,13 @@ class AdaBoost:
             require(say < 500)  # Beyond that the weights overflow.
             weights = np.exp(np.log(weights) + say * wrong)
             weights /= np.add.reduce(weights)
-        counted = says[: len(votes), None]
-        margin = np.where(votes, counted, -counted).cumsum(axis=0)[-1] / says.sum()
-        against, in_favour = np.exp(-margin - np.abs(margin)), np.exp(margin - np.abs(margin))
-        return Outcome(margin > 0, in_favour / (against + in_favour))
+
+        def predict(matrix: Array) -> Outcome:
+            matrix = single_precision(matrix)
+            shares = np.array([class_shares(trees, matrix) for trees in voters])
+            counted = says[: len(voters), None]
+            margin = np.where(shares[..., 1] > shares[..., 0], counted, -counted).cumsum(axis=0)[-1] / says.sum()
+            against, in_favour = np.exp(-margin - np.abs(margin)), np.exp(margin - np.abs(margin))
+            return Outcome(margin > 0, in_favour / (against + in_favour))
+
+        return predict

@@ -1,48 +1,19 @@
-"""Pick the stand-in for an estimator, if there is one that supports all of its settings."""
+"""Pick the stand-in for an estimator, if there is one that may be used."""
 
 from typing import Any
 
-from foldwise.evaluate.fast import boosting, gaussian, neighbours, scaling, selection, solvers, trees, voting
 from foldwise.evaluate.fast.base import Unsure
-from foldwise.evaluate.fast.private import is_tested_version
-from foldwise.messages import Json
-from foldwise.study.configurations import is_estimator
-
-STAND_INS: dict[str, Any] = {
-    "sklearn.decomposition.PCA": scaling.Pca,
-    "sklearn.discriminant_analysis.LinearDiscriminantAnalysis": gaussian.Lda,
-    "sklearn.ensemble.AdaBoostClassifier": boosting.AdaBoost,
-    "sklearn.ensemble.ExtraTreesClassifier": trees.ExtraTrees,
-    "sklearn.ensemble.RandomForestClassifier": trees.RandomForest,
-    "sklearn.ensemble.VotingClassifier": voting.SoftVote,
-    "sklearn.feature_selection.RFE": selection.Elimination,
-    "sklearn.feature_selection.SelectKBest": selection.KBest,
-    "sklearn.linear_model.LogisticRegression": solvers.Logistic,
-    "sklearn.naive_bayes.GaussianNB": gaussian.NaiveBayes,
-    "sklearn.neighbors.KNeighborsClassifier": neighbours.Neighbours,
-    "sklearn.preprocessing.FunctionTransformer": scaling.SignedLog,
-    "sklearn.preprocessing.MinMaxScaler": scaling.MinMax,
-    "sklearn.preprocessing.StandardScaler": scaling.Standard,
-    "sklearn.svm.SVC": solvers.Svc,
-    "sklearn.tree.DecisionTreeClassifier": trees.DecisionTree,
-}
+from foldwise.evaluate.fast.registry import build_stand_in
+from foldwise.evaluate.fast.self_check import why_not_admitted
+from foldwise.study.configuration import Spec
 
 
-def stand_in(spec: Json, *, exact_scores: bool = False) -> Any:
+def stand_in(spec: Spec, *, exact_scores: bool = False) -> Any:
+    """A new stand-in, or None. With `exact_scores`, only one whose scores equal scikit-learn's to the last bit."""
+    if why_not_admitted():
+        return None
     try:
-        quick = _build(spec) if is_tested_version() else None
+        quick = build_stand_in(spec)
     except Unsure:
         return None
-    return quick if not exact_scores or getattr(quick, "exact_scores", False) else None
-
-
-def _build(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_build(item) for item in value]
-    if not is_estimator(value):
-        return value
-    params = {name: _build(item) for name, item in value.get("params", {}).items()}
-    try:
-        return STAND_INS[value["estimator"]](**params)
-    except (KeyError, TypeError, ValueError):  # No stand-in, or a parameter that it does not take.
-        raise Unsure from None
+    return quick if not exact_scores or quick.exact_scores else None

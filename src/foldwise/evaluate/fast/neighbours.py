@@ -1,10 +1,12 @@
 """k nearest neighbours on small tables. All candidates of a grid share one sorted list of distances."""
 
+from functools import partial
+
 import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import CLOSE, clear_of_zero, is_count, require
-from foldwise.evaluate.outcome import Outcome, Prepared
+from foldwise.evaluate.outcome import Outcome, Predict, Training
 
 # With more differences than this, scikit-learn's search trees are quicker.
 MOST_DIFFERENCES = 1_000_000
@@ -17,12 +19,16 @@ class Neighbours:
         self.k, self.by_distance, self.p = n_neighbors, weights == "distance", p
         self.exact_scores = not self.by_distance
 
-    def fit_predict(self, split: Prepared) -> Outcome:
-        k = self.k
-        require(k < len(split.y_train) and split.x_train.size * len(split.x_held_out) <= MOST_DIFFERENCES)
-        if ("neighbours", self.p) not in split.shared:
-            split.shared["neighbours", self.p] = _sorted_neighbours(split, self.p)
-        powers, labels, noise = split.shared["neighbours", self.p]
+    def fit(self, training: Training) -> Predict:
+        require(self.k < len(training.labels))
+        return partial(self._predict, training)
+
+    def _predict(self, training: Training, matrix: Array) -> Outcome:
+        k, key = self.k, ("neighbours", self.p)
+        require(training.matrix.size * len(matrix) <= MOST_DIFFERENCES)
+        if key not in training.shared or training.shared[key][0] is not matrix:
+            training.shared[key] = matrix, _sorted_neighbours(training, matrix, self.p)
+        powers, labels, noise = training.shared[key][1]
 
         # Where the last place is tied between classes, the search order decides.
         tied = np.abs(powers - powers[:, k - 1 : k]) <= noise + CLOSE * powers[:, k - 1 : k]
@@ -40,12 +46,12 @@ class Neighbours:
         return Outcome(clear_of_zero(share - 0.5, 1000) > 0, share)
 
 
-def _sorted_neighbours(split: Prepared, p: int) -> tuple[Array, Array, Array]:
+def _sorted_neighbours(training: Training, matrix: Array, p: int) -> tuple[Array, Array, Array]:
     """Distances to the power p, their labels, and how far scikit-learn's own rounding can move them."""
-    differences = split.x_held_out[:, None, :] - split.x_train[None, :, :]
+    differences = matrix[:, None, :] - training.matrix[None, :, :]
     powers = np.abs(differences).sum(axis=2) if p == 1 else np.einsum("ijk,ijk->ij", differences, differences)
     require(np.isfinite(powers).all())
     order = powers.argsort(axis=1)
     # Its brute-force Euclidean search expands the square, so its error grows with the rows' lengths.
-    noise = (p == 2) * 1e-13 * (split.x_held_out**2).sum(axis=1, keepdims=True)
-    return np.take_along_axis(powers, order, axis=1), (split.y_train == 1)[order], noise
+    noise = (1e-13 if p == 2 else 0.0) * (matrix**2).sum(axis=1, keepdims=True)
+    return np.take_along_axis(powers, order, axis=1), (training.labels == 1)[order], noise

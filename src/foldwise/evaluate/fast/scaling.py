@@ -1,6 +1,7 @@
 """Scalers and PCA. Each repeats scikit-learn's operations in its order, so results are equal to the last bit."""
 
 import numpy as np
+from scipy.linalg import svd
 
 from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import is_count, require
@@ -51,7 +52,7 @@ class SignedLog:
 class Pca:
     def __init__(self, *, n_components: int) -> None:
         require(is_count(n_components))
-        self.count = n_components
+        self.n_components = n_components
 
     def fit_transform(self, matrix: Array, labels: Array) -> Array:
         rows, columns = matrix.shape
@@ -64,18 +65,16 @@ class Pca:
             self._keep(np.flip(np.linalg.eigh(covariance)[1], axis=1).T)
             return self.transform(matrix)
         require(max(rows, columns) <= 500)  # Past that, scikit-learn's solver is randomised.
-        from scipy.linalg import svd
-
         left, singular, axes = svd(matrix - self.mean, full_matrices=False)
         left *= self._keep(axes)
-        left = left[:, : self.count]
-        left *= singular[: self.count]
+        left = left[:, : self.n_components]
+        left *= singular[: self.n_components]
         return left
 
     def _keep(self, axes: Array) -> Array:
         signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
         axes *= signs[:, None]
-        self.axes = np.asarray(axes[: self.count], copy=True)
+        self.axes = np.asarray(axes[: self.n_components], copy=True)
         return signs
 
     def transform(self, matrix: Array) -> Array:

@@ -6,8 +6,18 @@ from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import is_count, require
 from foldwise.evaluate.fast.trees import DecisionTree
 
+CELLS_PER_BLOCK = 4_000_000
+
 
 def anova_f(matrix: Array, labels: Array) -> Array:
+    """Each column's F statistic. A large matrix is taken a few columns at a time, to spare memory."""
+    blocks = min(matrix.size // CELLS_PER_BLOCK, matrix.shape[1] // 8)
+    if blocks < 2:
+        return _anova_f(matrix, labels)
+    return np.concatenate([_anova_f(block, labels) for block in np.array_split(matrix, blocks, axis=1)])
+
+
+def _anova_f(matrix: Array, labels: Array) -> Array:
     classes = [matrix[labels == label] for label in (0, 1)]
     sums = [rows.sum(axis=0) for rows in classes]
     with np.errstate(all="ignore"):

@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
+from foldwise.arrays import Array
 from foldwise.evaluate.fast import private
 from foldwise.evaluate.fast.base import (
     check_class_weight,
@@ -14,7 +16,7 @@ from foldwise.evaluate.fast.base import (
     require,
     weight_of_classes,
 )
-from foldwise.evaluate.outcome import Outcome, Prepared
+from foldwise.evaluate.outcome import Outcome, Predict, Training
 
 
 class Logistic:
@@ -35,16 +37,18 @@ class Logistic:
         check_class_weight(class_weight)
         self.class_weight, self.settings = class_weight, (C, tol, max_iter, random_state)
 
-    def fit_predict(self, split: Prepared) -> Outcome:
-        from scipy.special import expit
+    def fit(self, training: Training) -> Predict:
+        require(np.abs(training.matrix).max() <= 1e30)
+        class_weights = weight_of_classes(self.class_weight, training.labels)
+        by_row = np.ascontiguousarray(training.matrix)
+        weights, converged = private.fit_logistic(by_row, training.labels, class_weights, *self.settings)
 
-        matrix, labels = np.ascontiguousarray(split.x_train), split.y_train
-        require(np.abs(matrix).max() <= 1e30)
-        class_weights = weight_of_classes(self.class_weight, labels)
-        weights, converged = private.fit_logistic(matrix, labels, class_weights, *self.settings)
-        decision = (split.x_held_out @ weights[:, :-1].T + weights[:, -1]).ravel()
-        require(np.isfinite(decision).all())
-        return Outcome(decision > 0, expit(decision), converged)
+        def predict(matrix: Array) -> Outcome:
+            decision = (matrix @ weights[:, :-1].T + weights[:, -1]).ravel()
+            require(np.isfinite(decision).all())
+            return Outcome(decision > 0, expit(decision), converged)
+
+        return predict
 
 
 class Svc:
@@ -63,21 +67,22 @@ class Svc:
         require(is_positive(C) and kernel in ("rbf", "poly", "linear") and is_count(degree))
         require((gamma == "scale" or is_positive(gamma)) and is_count(max_iter, -1))
         check_class_weight(class_weight)
-        self.kernel, self.gamma = {"kernel": kernel, "degree": degree, "coef0": 0.0}, gamma
-        self.class_weight, self.solver = (
-            class_weight,
-            {"C": C, "max_iter": max_iter, "tol": 1e-3, "nu": 0.0, "epsilon": 0.0},
-        )
+        self.kernel: dict[str, str | float] = {"kernel": kernel, "degree": degree, "coef0": 0.0}
+        self.solver = {"C": C, "max_iter": max_iter, "tol": 1e-3, "nu": 0.0, "epsilon": 0.0}
+        self.gamma, self.class_weight = gamma, class_weight
 
-    def fit_predict(self, split: Prepared) -> Outcome:
-        matrix, held_out = np.ascontiguousarray(split.x_train), np.ascontiguousarray(split.x_held_out)
-        gamma = self.gamma
+    def fit(self, training: Training) -> Predict:
+        by_row, gamma = np.ascontiguousarray(training.matrix), self.gamma
         if gamma == "scale":
-            variance = matrix.var()
-            gamma = 1.0 / (matrix.shape[1] * variance) if variance else 1.0
-        weights = weight_of_classes(self.class_weight, split.y_train)
-        decision, converged = private.svc_decisions(
-            matrix, split.y_train, held_out, self.kernel | {"gamma": gamma}, class_weight=weights, **self.solver
-        )
-        require(np.isfinite(decision).all())
-        return Outcome(clear_of_zero(decision, 0) > 0, decision, converged)
+            variance = by_row.var()
+            gamma = 1.0 / (by_row.shape[1] * variance) if variance else 1.0
+        weights = weight_of_classes(self.class_weight, training.labels)
+        kernel = self.kernel | {"gamma": gamma}
+        vectors = private.SupportVectors(by_row, training.labels, kernel, class_weight=weights, **self.solver)
+
+        def predict(matrix: Array) -> Outcome:
+            decision = vectors.decisions(np.ascontiguousarray(matrix))
+            require(np.isfinite(decision).all())
+            return Outcome(clear_of_zero(decision, 0) > 0, decision, vectors.converged)
+
+        return predict

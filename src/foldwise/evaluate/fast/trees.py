@@ -9,29 +9,43 @@ import numpy as np
 from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import check_class_weight, is_count, is_positive, is_seed, require, weight_of_classes
 from foldwise.evaluate.fast.private import TreeBuilder
-from foldwise.evaluate.outcome import Outcome, Prepared
+from foldwise.evaluate.outcome import Outcome, Predict, Training
 
 LARGEST_INT = 2**31 - 1
 MOST_REMEMBERED_DRAWS = 60_000
 
 
-class Training(NamedTuple):
+class TreeRows(NamedTuple):
+    """Training rows as the compiled builder takes them."""
+
     matrix: Array
     labels: Array
     column_of_labels: Array
 
     @classmethod
-    def of(cls, matrix: Array, labels: Array) -> "Training":
+    def of(cls, matrix: Array, labels: Array) -> "TreeRows":
         return cls(single_precision(matrix, "F"), labels, labels.astype(float).reshape(-1, 1))
 
 
 def single_precision(matrix: Array, order: Any = "C") -> Array:
+    """The matrix as trees take it."""
     require(np.abs(matrix).max() < np.finfo(np.float32).max)
     return matrix.astype(np.float32, order)
 
 
+def class_shares(trees: list[Any], matrix: Array) -> Array:
+    """The trees' mean share of each class, of shape (rows, 2), for a matrix in single precision."""
+    total = trees[0].predict(matrix)
+    if len(trees) > 1:
+        for tree in trees[1:]:
+            total += tree.predict(matrix)
+        total /= len(trees)
+    return total
+
+
 @lru_cache(maxsize=4096)
 def child_seeds(seed: int, count: int) -> tuple[int, ...]:
+    """The seeds that an ensemble gives its members."""
     return tuple(np.random.RandomState(seed).randint(LARGEST_INT, size=count).tolist())
 
 
@@ -70,22 +84,24 @@ class DecisionTree:
         by_class = weight_of_classes(self.class_weight, labels)[labels]
         return by_class if weights is None else weights * by_class
 
-    def grow(self, training: Training, weights: Array | None, seed: int) -> Any:
-        matrix, labels, column = training
-        return self.builder(matrix.shape[1]).grow(matrix, column, self.row_weights(labels, weights), seed)
-
-    def probabilities(self, training: Training, weights: Array | None, seed: int, rows: Array) -> Array:
-        return self.grow(training, weights, seed).predict(rows)
+    def grow(self, rows: TreeRows, weights: Array | None, seed: int) -> list[Any]:
+        """The trees of one fit to rows with these weights."""
+        grow = self.builder(rows.matrix.shape[1]).grow
+        return [grow(rows.matrix, rows.column_of_labels, self.row_weights(rows.labels, weights), seed)]
 
     def importances(self, matrix: Array, labels: Array) -> Array:
-        return self.grow(Training.of(matrix, labels), None, self.seed).compute_feature_importances()
+        return self.grow(TreeRows.of(matrix, labels), None, self.seed)[0].compute_feature_importances()
 
-    def fit_predict(self, split: Prepared) -> Outcome:
-        if "trees" not in split.shared:
-            split.shared["trees"] = (Training.of(split.x_train, split.y_train), single_precision(split.x_held_out))
-        training, held_out = split.shared["trees"]
-        shares = self.probabilities(training, None, self.seed, held_out)
-        return Outcome(shares[:, 1] > shares[:, 0], shares[:, 1])
+    def fit(self, training: Training) -> Predict:
+        if "trees" not in training.shared:
+            training.shared["trees"] = TreeRows.of(training.matrix, training.labels)
+        trees = self.grow(training.shared["trees"], None, self.seed)
+
+        def predict(matrix: Array) -> Outcome:
+            shares = class_shares(trees, single_precision(matrix))
+            return Outcome(shares[:, 1] > shares[:, 0], shares[:, 1])
+
+        return predict
 
 
 class RandomForest(DecisionTree):
@@ -96,16 +112,12 @@ class RandomForest(DecisionTree):
         super().__init__(max_features=max_features, **tree)
         self.size = n_estimators
 
-    def probabilities(self, training: Training, weights: Array | None, seed: int, rows: Array) -> Array:
-        matrix, labels, column = training
+    def grow(self, rows: TreeRows, weights: Array | None, seed: int) -> list[Any]:
+        matrix, labels, column = rows
         grow, seeds = self.builder(matrix.shape[1]).grow, child_seeds(seed, self.size)
         weights = self.row_weights(labels, weights)
         samples = _bootstraps(seeds, len(labels), weights) if self.bootstrap else [weights] * self.size
-        total = np.zeros((len(rows), 2))
-        for tree_seed, sample in zip(seeds, samples):
-            total += grow(matrix, column, sample, tree_seed).predict(rows)
-        total /= self.size
-        return total
+        return [grow(matrix, column, sample, tree_seed) for tree_seed, sample in zip(seeds, samples)]
 
 
 class ExtraTrees(RandomForest):

@@ -1,8 +1,10 @@
 // Any column as a histogram by class, and any pair as a scatter plot.
 const CLASS_COLOURS = { negative: "#0072B2", positive: "#D55E00", unreviewed: "#8a8f98" };
+// Vega mistakes a level such as "constructor" for JavaScript's own.
+const ZERO_WIDTH_SPACE = "\u200b";
 
 function cellOf(column, row) {
-  return column.levels ? column.levels[column.values[row]] : column.values[row];
+  return column.levels ? column.levels[column.values[row]] + ZERO_WIDTH_SPACE : column.values[row];
 }
 
 function positivesOnTop(marks) {

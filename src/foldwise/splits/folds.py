@@ -3,29 +3,46 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
-from foldwise.arrays import Array, read_about, read_parquet, to_numpy
+from foldwise.arrays import Array, read_arrow, read_facts, write_arrow
+from foldwise.messages import Note
+from foldwise.records import Record
+from foldwise.splits.protocol import Protocol
 
 Split = tuple[Array, Array]
 INNER_FOLDS = 3
 
 
-@dataclass
+class LayoutFacts(Record):
+    protocol: Protocol
+    notes: list[Note] = []
+
+
+@dataclass(frozen=True)
 class Layout:
+    """For each labelled row, its group, which stays on one side of every split, and its time if the study has one."""
+
     groups: Array
     times: Array | None
-    seed: int
+    facts: LayoutFacts
+
+    def save(self, path: Path) -> None:
+        arrays = {"group": self.groups} if self.times is None else {"group": self.groups, "time": self.times}
+        write_arrow(path, pa.table(arrays), self.facts)
 
     @classmethod
-    def load(cls, path: Path) -> "Layout":
-        table = read_parquet(path)
-        times = to_numpy(table["time"]) if "time" in table.column_names else None
-        return cls(to_numpy(table["group"]), times, read_about(path)["validation"]["seed"])
+    def load(cls, path: Path) -> Self:
+        table = read_arrow(path)
+        times = table["time"].to_numpy() if "time" in table.column_names else None
+        return cls(table["group"].to_numpy(), times, read_facts(path, LayoutFacts))
 
-    def group_labels(self, labels: Array) -> Array:
-        return (np.bincount(self.groups, labels) > 0).astype(int)
+    @property
+    def seed(self) -> int:
+        return self.facts.protocol.seed
 
     @cached_property
     def _lots(self) -> Array:

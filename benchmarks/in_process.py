@@ -1,0 +1,55 @@
+"""A study's stages, called one after another in this process: for tests and benchmarks that run hundreds."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from foldwise.clean.stage import clean_table
+from foldwise.columns.typed import read_table
+from foldwise.compare.stage import Comparison, compare
+from foldwise.evaluate.evaluation import Evaluation
+from foldwise.evaluate.feature_scores import score_features
+from foldwise.evaluate.learner import Learner
+from foldwise.evaluate.loop import cross_validate
+from foldwise.features.graph import read_graph
+from foldwise.features.stage import make_features
+from foldwise.files import file_checksum
+from foldwise.model.fit import fit_model
+from foldwise.model.model import Model
+from foldwise.reconcile.stage import reconcile_table
+from foldwise.splits.stage import make_layout, make_splits
+from foldwise.splits.store import ALL_ROWS
+from foldwise.study.search import configurations
+from foldwise.study.study import Study
+
+
+class InProcess:
+    """Runs every stage up to the features, or with `split` up to the splits, and the later ones on request."""
+
+    def __init__(self, study: Study, *, split: bool = True) -> None:
+        self.study, path = study, Path(study.data.path)
+        read = read_table(path, study.data)
+        read = read.with_facts(read.facts.model_copy(update={"checksum": file_checksum(path)}))
+        graph = read_graph(Path(study.graph.path), read, study.graph) if study.graph else None
+        self.table, self.mismatches = reconcile_table(clean_table(read, study), study)
+        self.data = make_features(self.table, graph, study)
+        self.facts = self.data.facts
+        self.configurations = configurations(study, self.facts.rows)
+        if split:
+            self.layout = make_layout(self.table, self.data, study)
+            self._splits = {name: list(splits) for name, splits in make_splits(self.data, self.layout, study).items()}
+            self.splits = self._splits[ALL_ROWS]
+
+    def learner(self, name: str, fast: bool = True) -> Learner:
+        return Learner(self.configurations[name], self.data, self.layout, fast=fast)
+
+    def evaluate(self, name: str, fast: bool = True) -> Evaluation:
+        splits = self._splits.get(self.configurations[name].selection.name, self.splits)
+        return cross_validate(self.learner(name, fast), lambda: splits)
+
+    def compare(self, history: pd.DataFrame | None = None) -> Comparison:
+        scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.indicator, fast=True)
+        return compare(self.evaluate, self.data, self.layout, scores, history, self.study)
+
+    def model(self, comparison: Comparison | None = None) -> Model:
+        return fit_model(self.data, self.layout, (comparison or self.compare()).summary, self.study)
