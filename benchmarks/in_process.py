@@ -48,7 +48,7 @@ class InProcess:
         return cross_validate(self.learner(name, fast), lambda: splits)
 
     def compare(self, history: pd.DataFrame | None = None) -> Comparison:
-        scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.indicator, fast=True)
+        scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.marks_gaps, fast=True)
         return compare(self.evaluate, self.data, self.layout, scores, history, self.study)
 
     def model(self, comparison: Comparison | None = None) -> Model:

@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import Stages, claims
+from helpers import SMALL, Stages, claims
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import OneHotEncoder
 
 from foldwise.columns.number import Number
@@ -37,6 +38,18 @@ def test_parts_of_a_total_fill_with_zero_and_a_zero_denominator_is_missing(tmp_p
     np.testing.assert_array_equal(data.values[[0, 1, 6], 1], [np.nan, 5 / 1.5, np.nan])
     encoding = Encoder(data.columns, data.may_have_gaps, indicator=False).fit(data.values[4:])
     assert encoding.apply(data.values)[3, 0] == 0
+
+
+def test_by_default_the_model_can_learn_from_a_value_being_missing(tmp_path):
+    table = claims(400, 80, signal=0)
+    often_blank = np.random.default_rng(0).random(400) < np.where(table["fraud"], 0.7, 0.1)
+    table["x0"] = table["x0"].mask(often_blank)
+
+    def roc_auc(**keys):
+        found = Stages(tmp_path, table, **SMALL | keys).evaluate("lda-all-on").predictions
+        return roc_auc_score(found.label, found.score)
+
+    assert roc_auc() > 0.75 and roc_auc(impute={"indicator": False}) < 0.6
 
 
 def filled(statistic):

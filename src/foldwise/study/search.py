@@ -74,7 +74,7 @@ def _configuration(
             "sampler": settings.sampler and Spec(estimator=settings.sampler.estimator, params=settings.sampler.params),
             "threshold": study.threshold if settings.threshold is None else settings.threshold,
             "pca_components": study.pca_components if "pca" in scaling else None,
-            "indicator": study.impute.indicator,
+            "indicator": study.impute.marks_gaps,
             "tuning": study.tuning if grid else None,
             "tuning_metric": study.tuning_metric if grid else None,
         }

@@ -52,9 +52,15 @@ class Impute(Section):
         default="auto",
         description="`auto` is zero for totals and their parts, and the training rows' median otherwise.",
     )
-    indicator: bool = Field(
-        default=False, description="Add a 0/1 feature for each column that has gaps in the training rows."
+    indicator: bool | None = Field(
+        default=None,
+        description="Add a 0/1 feature for each column that has gaps in the training rows, since a blank can carry "
+        "meaning. By default true, unless `method: zero` says that a blank is a zero.",
     )
+
+    @property
+    def marks_gaps(self) -> bool:
+        return self.method != "zero" if self.indicator is None else self.indicator
 
 
 class SelectionKeys(Section):
