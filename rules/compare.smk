@@ -35,8 +35,6 @@ rule compare:
 
 rule leak:
     input:
-        features=rules.features.output.features,
-        layout=rules.splits.output.layout,
         predictions=PREDICTIONS,
         records=RECORDS,
         leaky_predictions=for_each(jobs.with_contacts, work / "leaky" / "{}.parquet"),

@@ -22,7 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 from foldwise.evaluate.guard import Stopped, guarded
 from foldwise.evaluate.learner import Learner
 from foldwise.evaluate.loop import cross_validate
-from foldwise.evaluate.metrics import all_terms, metrics_of
+from foldwise.evaluate.metrics import all_terms, auc_by_split, metrics_of
 from foldwise.evaluate.tuning import best_threshold
 from foldwise.read.simulate import simulate_company
 from foldwise.study.built_in import built_in_classifiers
@@ -141,16 +141,16 @@ def test_thresholds_are_the_best_there_are():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_metrics_equal_scikit_learns_and_never_compare_scores_across_splits(seed):
+def test_metrics_equal_scikit_learns_and_roc_auc_never_compares_scores_across_splits(seed):
     random = np.random.default_rng(seed)
     split, label = np.repeat(np.arange(6), 30), random.integers(2, size=180)
     score = (label + random.normal(size=180)).round(seed % 2)
     found = metrics_of(all_terms(split, label, score > 0.5, score + 100 * split).sum(axis=0))
     for name in ("accuracy", "precision", "recall", "f1"):
         assert found[name] == pytest.approx(getattr(metrics, f"{name}_score")(label, score > 0.5))
-    for name in ("roc_auc", "average_precision"):
-        each = [getattr(metrics, f"{name}_score")(label[split == s], score[split == s]) for s in range(6)]
-        assert found[name] == pytest.approx(np.mean(each))
+    each = [metrics.roc_auc_score(label[split == s], score[split == s]) for s in range(6)]
+    assert found["roc_auc"] == pytest.approx(np.mean(each))
+    np.testing.assert_allclose(auc_by_split(split, label, score), each)
 
 
 def test_sizes_are_capped_at_what_exists(tmp_path):

@@ -11,7 +11,6 @@ from foldwise.arrays import Array
 from foldwise.evaluate.guard import Stopped, guarded
 from foldwise.evaluate.learner import Learner
 from foldwise.evaluate.loop import cross_validate
-from foldwise.evaluate.metrics import all_terms, metrics_of
 from foldwise.features.dataset import Dataset
 from foldwise.messages import Problem
 from foldwise.records import Record
@@ -55,8 +54,7 @@ def best_scores(
         for labels in labellings:
             learner = Learner(configuration, replace(data, labels=labels), layout, fast=study.fast)
             found = cross_validate(learner, lambda: folds).predictions
-            terms = all_terms(found.split, found.label, found.prediction, found.score)
-            scores.append(float(metrics_of(terms.sum(axis=0))[study.ranking.metric]))
+            scores.append(float(found.metrics()[study.ranking.metric]))
         return scores
 
     best, sizes = np.zeros(len(rounds)), sizes_of(data, layout)

@@ -10,7 +10,7 @@ from foldwise.study.search_keys import Ranking
 from foldwise.study.values import Parameters
 from foldwise.table_facts import Checksum, FileFormat, TypeOrLabel
 
-FORMAT = 1
+FORMAT = 2
 
 Scores = dict[str, float | None]  # By metric; None where it is undefined.
 

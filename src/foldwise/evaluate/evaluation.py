@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from pydantic import Field
 
 from foldwise.arrays import Array
+from foldwise.evaluate.metrics import all_terms, metrics_of
 from foldwise.files import atomic, read_record, write_json
 from foldwise.records import Record
 from foldwise.study.values import Parameters
@@ -58,6 +59,14 @@ class Predictions:
         for name, kind in PREDICTION_TYPES.items():
             arrays[name] = np.concatenate([np.empty(0, kind), *(getattr(part, name) for part in parts)]).astype(kind)
         return cls(**arrays)
+
+    def terms(self) -> Array:
+        """What every metric is summed from, as (predictions, TERMS)."""
+        return all_terms(self.split, self.label, self.prediction, self.score, self.row)
+
+    def metrics(self) -> dict[str, Array]:
+        """Each metric over all the splits, by name."""
+        return metrics_of(self.terms().sum(axis=0))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from foldwise.evaluate.evaluation import JobRecord
 from foldwise.evaluate.learner import Learner
-from foldwise.evaluate.metrics import all_terms, metrics_of
+from foldwise.evaluate.metrics import auc_by_split
 from foldwise.splits.folds import Split
 
 MOST_SPLITS, MOST_TRAINING_ROWS, MOST_CELLS = 50, 30_000, 10_000_000
@@ -35,8 +35,7 @@ def permutation_importance(learner: Learner, splits: Iterable[Split], record: Jo
         outcome = fitted.predict(variants.reshape(-1, len(data.columns)))
         score = np.where(np.isnan(outcome.score), outcome.prediction, outcome.score)
         which = np.repeat(np.arange(len(variants)), len(sample))
-        terms = all_terms(which, np.tile(held_out.labels[sample], len(variants)), outcome.prediction, score)
-        auc = metrics_of(terms.reshape(len(variants), len(sample), -1).sum(axis=1))["roc_auc"]
+        auc = auc_by_split(which, np.tile(held_out.labels[sample], len(variants)), score)
         if not np.isnan(auc[0]):
             drops.append(np.bincount(used, auc[0] - auc[1:], len(data.columns)))
     if not drops:
