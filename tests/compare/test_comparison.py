@@ -22,7 +22,7 @@ LABELS = (np.arange(144) < 18).astype(int)
 
 def contest(flags, repeats=1, groups=None, labels=LABELS):
     rows = np.tile(np.arange(len(labels)), repeats)
-    units = Units(np.arange(len(labels)) if groups is None else groups, labels, 0)
+    units = Units(np.arange(len(labels)) if groups is None else groups, labels, seed=0, columns=4)
     common = {"split": np.repeat(np.arange(repeats), len(labels)), "row": rows, "label": labels[rows]}
     return hold_contest(
         [units.tally(Predictions(**common, prediction=f[rows], score=1.0 * f[rows])) for f in flags], units, RANKING
@@ -41,10 +41,10 @@ def test_the_correction_removes_the_luck_of_equally_good_configurations():
 def test_neither_more_splits_nor_more_rows_per_group_narrow_an_interval():
     flags = np.random.default_rng(0).random((3, 144)) < np.where(LABELS, 0.5, 0.1)
     groups = np.repeat(np.arange(144), 5)
-    expected = contest(flags).corrected_interval["f1"]
+    expected = contest(flags, repeats=2).corrected_interval["f1"]
     np.testing.assert_allclose(contest(flags, repeats=20).corrected_interval["f1"], expected)
     np.testing.assert_allclose(
-        contest(flags[:, groups], groups=groups, labels=LABELS[groups]).corrected_interval["f1"], expected
+        contest(flags[:, groups], repeats=2, groups=groups, labels=LABELS[groups]).corrected_interval["f1"], expected
     )
 
 

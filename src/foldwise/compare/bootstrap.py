@@ -1,31 +1,46 @@
-"""Intervals, and the winner's score corrected for having been picked.
+"""The contest between configurations, and the winner's score corrected for having been picked.
 
 The correction is BBC-CV (Tsamardinos, Greasidou and Borboudakis 2018): pick a winner on resampled rows,
 and score it on the rows that the resample left out.
 """
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from foldwise.arrays import Array
+from foldwise.compare.instability import measure_instability, settle_instability
+from foldwise.compare.intervals import ADDED_BY_INSTABILITY, TAIL, independent_rows, interval, trials_by_metric
 from foldwise.compare.ranking import merit
 from foldwise.evaluate.evaluation import Predictions
-from foldwise.evaluate.metrics import METRICS, TERMS, all_terms, metrics_of
+from foldwise.evaluate.metrics import COUNTS, METRICS, TERMS, metrics_of
 from foldwise.study.search_keys import Ranking
 
 RESAMPLES = 1000
 MOST_UNITS = 2000
-QUANTILES = (0.025, 0.975)
 # A resample leaves out 1/e of the rows, whose score therefore varies e - 1 times as much as that of all rows.
-LEFT_OUT_SPREAD = np.sqrt(np.e - 1)
+LEFT_OUT_VARIANCE = np.e - 1
+# Past this instability, the rows left out share so much of the winner's luck that the correction falls short.
+MOST_CORRECTED_INSTABILITY = 2.5
+
+
+@dataclass(frozen=True)
+class Tally:
+    """All that the contest needs of one configuration's held-out predictions."""
+
+    by_unit: Array  # (units, TERMS)
+    positives: float  # How many independent rows were held out.
+    negatives: float
+    instability: float  # NaN where it cannot be measured.
 
 
 class Units:
-    """What is resampled: groups of rows, bundled at random when there are very many."""
+    """What is resampled: groups of rows, bundled at random when there are very many.
 
-    def __init__(self, groups: Array, labels: Array, seed: int) -> None:
+    `groups` and `labels` have an entry per row. `columns` is how many the models could choose from.
+    """
+
+    def __init__(self, groups: Array, labels: Array, seed: int, columns: int) -> None:
         random = np.random.default_rng(seed)
         positive = np.bincount(groups, labels) > 0
         unit_of_group, draws, self.count = np.empty(len(positive), int), [], 0
@@ -34,54 +49,109 @@ class Units:
                 unit_of_group[members] = self.count + random.permutation(len(members)) % size
                 draws.append(random.multinomial(size, np.full(size, 1 / size), RESAMPLES))
                 self.count += size
+        self.groups, self.columns = groups, columns
         self.of_row = unit_of_group[groups]
         self.draws = np.concatenate(draws, axis=1).astype(float)
 
-    def tally(self, predictions: Predictions) -> Array:
-        """One configuration's TERMS, summed by unit."""
-        terms = all_terms(predictions.split, predictions.label, predictions.prediction, predictions.score)
-        units = self.of_row[predictions.row]
-        return np.stack([np.bincount(units, column, self.count) for column in terms.T], axis=1)
-
-
-@dataclass
-class Contest:
-    """Arrays have one entry per configuration, in the order given."""
-
-    sums: Array
-    metrics: dict[str, Array]
-    order: Array
-    intervals: dict[str, Array]
-    close_to_winner: Array
-    corrected: dict[str, float]
-    corrected_interval: dict[str, Array]
-
-
-def hold_contest(tallies: list[Array], units: Units, ranking: Ranking) -> Contest:
-    """`tallies` come in the order that breaks ties."""
-    by_unit = np.stack(tallies, axis=1)
-    sums = by_unit.sum(axis=0)
-    metrics = metrics_of(sums)
-    order = np.argsort(-merit(metrics, ranking), kind="stable")
-
-    def reweighted(weights: Array) -> Array:
-        return (weights @ by_unit.reshape(units.count, -1)).reshape(RESAMPLES, -1, len(TERMS))
-
-    drawn = metrics_of(reweighted(units.draws), sums)
-    picked = merit(drawn, ranking).argmax(axis=1)
-    left_out = reweighted((units.draws == 0).astype(float))[np.arange(RESAMPLES), picked]
-    each = metrics_of(left_out, sums[picked])
-    # Counts are pooled before they become ratios, as they are over splits.
-    pooled = metrics_of(left_out.sum(axis=0), sums[picked].sum(axis=0))
-    ranked_by = np.nan_to_num(drawn[ranking.metric])
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # Undefined metrics stay NaN.
-        spread = {name: np.nanquantile(each[name], QUANTILES) - pooled[name] for name in METRICS}
-        return Contest(
-            sums=sums,
-            metrics=metrics,
-            order=order,
-            intervals={name: np.nanquantile(drawn[name], QUANTILES, axis=0) for name in {"f1", ranking.metric}},
-            close_to_winner=np.quantile(ranked_by[:, order[:1]] - ranked_by, QUANTILES[0], axis=0) <= 0,
-            corrected={name: float(pooled[name]) for name in METRICS},
-            corrected_interval={name: pooled[name] + spread[name] / LEFT_OUT_SPREAD for name in METRICS},
+    def tally(self, predictions: Predictions) -> Tally:
+        """Condense one configuration's held-out predictions, so that many configurations fit in memory."""
+        split, row, label, score = predictions.split, predictions.row, predictions.label, predictions.score
+        units, groups = self.of_row[row], self.groups[row]
+        return Tally(
+            by_unit=np.stack([np.bincount(units, column, self.count) for column in predictions.terms().T], axis=1),
+            positives=independent_rows(np.bincount(groups, label == 1)),
+            negatives=independent_rows(np.bincount(groups, label == 0)),
+            instability=measure_instability(split, row, label, score),
         )
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The outcome, by metric. Configurations are in the order given, and intervals have low and high first."""
+
+    sums: Array  # (configurations, TERMS)
+    metrics: dict[str, Array]  # (configurations,): the apparent scores.
+    order: Array  # Positions, best first.
+    intervals: dict[str, Array]  # (2, configurations): each configuration's own, as if it were the only one.
+    close_to_winner: Array  # (configurations,)
+    corrected: dict[str, float]
+    corrected_interval: dict[str, Array]  # (2,)
+
+
+def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking) -> Contest:
+    """Rank the configurations and say how well the winner will do. `tallies` come in the order that breaks ties."""
+    by_unit = np.stack([tally.by_unit for tally in tallies], axis=1)
+    sums = by_unit.sum(axis=0)
+    apparent = metrics_of(sums)
+    order = np.argsort(-merit(apparent, ranking), kind="stable")
+    winner = order[0]
+
+    positives = np.array([tally.positives for tally in tallies])
+    negatives = np.array([tally.negatives for tally in tallies])
+    trials = trials_by_metric(sums[:, : len(COUNTS)], positives, negatives)
+    measured = np.array([tally.instability for tally in tallies])
+    instability = settle_instability(measured, apparent["roc_auc"], trials["roc_auc"], units.columns)
+    # Not the winner's own: a lucky pattern that every split finds makes it look steady.
+    search_instability = np.median(instability)
+
+    drawn = metrics_of(_reweighted(by_unit, units.draws), sums)
+    left_out = _reweighted(by_unit, (units.draws == 0).astype(float))
+    on_left_out = metrics_of(left_out, sums)
+    picked = merit(drawn, ranking).argmax(axis=1)
+    of_picked = (np.arange(RESAMPLES), picked)
+    # Counts are pooled before they become ratios, as they are over splits.
+    pooled_sums = left_out[of_picked].sum(axis=0)
+    pooled = metrics_of(pooled_sums, sums[picked].sum(axis=0))
+    pooled_trials = trials_by_metric(pooled_sums[: len(COUNTS)], positives[winner], negatives[winner])
+
+    intervals, corrected, corrected_interval = {}, {}, {}
+    for name in METRICS:
+        own_variance, picked_variance = _variance(on_left_out[name]), _variance(on_left_out[name][of_picked])
+        intervals[name] = interval(name, apparent[name], own_variance, trials[name], instability)
+        estimate = _corrected(apparent[name][winner], pooled[name], search_instability)
+        corrected[name] = float(estimate)
+        bounds = interval(name, estimate, picked_variance, pooled_trials[name], search_instability)
+        corrected_interval[name] = _taking_in_winner(bounds, intervals[name][0, winner], apparent[name][winner])
+    widening = np.sqrt(1 + ADDED_BY_INSTABILITY[ranking.metric] * search_instability)
+    close = _close_to_winner(apparent[ranking.metric], widening * drawn[ranking.metric], winner)
+    return Contest(sums, apparent, order, intervals, close, corrected, corrected_interval)
+
+
+def _reweighted(by_unit: Array, weights: Array) -> Array:
+    """From (units, configurations, TERMS) and (resamples, units) to (resamples, configurations, TERMS)."""
+    return (weights @ by_unit.reshape(len(by_unit), -1)).reshape(len(weights), -1, len(TERMS))
+
+
+def _variance(on_left_out: Array) -> Array:
+    """Of the score on all rows, from scores on left-out rows along the first axis. Undefined ones are passed over."""
+    return np.ma.filled(np.ma.masked_invalid(on_left_out).var(axis=0), 0) / LEFT_OUT_VARIANCE
+
+
+def _corrected(apparent: Array, left_out: Array, instability: float) -> Array:
+    """The score on left-out rows, less the luck that an unstable search carries over to them."""
+    luck = np.fmax(apparent - left_out, 0)
+    unseen_luck = luck * max(instability / MOST_CORRECTED_INSTABILITY - 1, 0)
+    return np.clip(left_out - unseen_luck, 0, 1)
+
+
+def _taking_in_winner(bounds: Array, own_low: float, apparent: float) -> Array:
+    """The resamples' picks may flag far more rows, or far fewer, than the winner that is shipped."""
+    if np.isnan(apparent):
+        return bounds
+    return np.array([np.minimum(bounds[0], own_low), np.maximum(bounds[1], apparent)])
+
+
+def _close_to_winner(scores: Array, drawn: Array, winner: int) -> Array:
+    """Which configurations trail the winner by no more than luck could put the best of their rivals ahead.
+
+    This is Hsu's multiple comparison with the best, from (configurations,) and (resamples, configurations).
+    """
+    scores, drawn = np.nan_to_num(scores), np.nan_to_num(drawn)
+    luck = drawn - drawn.mean(axis=0)
+    close = np.empty(len(scores), bool)
+    for position, score in enumerate(scores):
+        leads = luck - luck[:, [position]]
+        spread = np.maximum(leads.std(axis=0), 1e-12)  # Equal configurations never differ.
+        most_by_luck = np.quantile((leads / spread).max(axis=1), 1 - TAIL)
+        close[position] = scores[winner] - score <= most_by_luck * spread[winner] + 1e-12
+    return close

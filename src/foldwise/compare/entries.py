@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from statistics import median, mode
 from typing import Literal, Self
 
-from foldwise.arrays import Array
-from foldwise.compare.bootstrap import Contest, Units, hold_contest
+from foldwise.compare.bootstrap import Contest, Tally, Units, hold_contest
 from foldwise.evaluate.evaluation import Evaluation, SplitRecord
 from foldwise.study.configuration import Configuration
 from foldwise.study.search_keys import Ranking
@@ -20,7 +19,7 @@ class Entry:
     status: Literal["ok", "failed", "skipped"]
     note: str = ""
     splits: Sequence[SplitRecord] = ()
-    tally: Array | None = None
+    tally: Tally | None = None
 
     @classmethod
     def of(cls, configuration: Configuration, evaluation: Evaluation, units: Units) -> Self:

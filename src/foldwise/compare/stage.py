@@ -14,6 +14,7 @@ from foldwise.compare.summary import Summary
 from foldwise.evaluate.evaluation import Evaluation
 from foldwise.evaluate.fast.self_check import why_not_admitted
 from foldwise.features.dataset import Dataset
+from foldwise.features.matrices import most_features
 from foldwise.messages import Note, Problem, warning
 from foldwise.splits.folds import Layout
 from foldwise.study.search import configurations
@@ -45,7 +46,7 @@ def compare(
     `evaluation_of` gives a configuration's evaluation by its name, and is asked for one at a time.
     `history` holds the earlier runs of this study, if there were any.
     """
-    units = Units(layout.groups, data.labels, layout.seed)
+    units = Units(layout.groups, data.labels, layout.seed, most_features(data.columns))
     entries = []
     for name, configuration in configurations(study, data.facts.rows).items():
         if configuration.reason_to_skip:

@@ -23,8 +23,8 @@ def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, r
     table[COUNTS] = contest.sums[:, : len(COUNTS)].round()
     table = table.assign(**{name: contest.metrics[name] for name in METRICS})
     table["seconds_per_split"] = [entry.seconds for entry in ran]
-    for name, (low, high) in sorted(contest.intervals.items()):
-        table[f"{name}_low"], table[f"{name}_high"] = low, high
+    for name in sorted({"f1", ranking.metric}):
+        table[f"{name}_low"], table[f"{name}_high"] = contest.intervals[name]
     table["passes_gate"] = passes_gate(contest.metrics, ranking)
     table["close_to_winner"] = contest.close_to_winner
     table["k"] = [entry.usual_k for entry in ran]
