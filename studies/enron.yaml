@@ -15,6 +15,8 @@ totals:
   total_payments: [salary, bonus, long_term_incentive, deferred_income, deferral_payments, loan_advances, other, expenses, director_fees]
   total_stock_value: [exercised_stock_options, restricted_stock, restricted_stock_deferred]
 reconcile: {slips: apply}
+# Here a blank says nothing more: no money was paid, or the course has no list of that person's messages.
+impute: {indicator: false}
 graph:
   path: downloads/enron/emails_by_address
   download: {url: *course, sha256: e7196b092bcc00c30be69a26d5544af469563d12632b98ac05e6f13b21afd7c0}
