@@ -1,11 +1,15 @@
-"""foldwise beside plain scikit-learn, on two cores: python -m benchmarks.speed DATA [grid|width|large]"""
+"""foldwise beside plain scikit-learn and beside release 0.1.0, on two cores: python -m benchmarks.speed DATA [PART]"""
 
 import argparse
 import shutil
+import subprocess
 import sys
 import time
 import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
@@ -13,8 +17,9 @@ import yaml
 from sklearn.model_selection import cross_validate
 
 from benchmarks import plain
-from benchmarks.running import ROOT, run_study, timed
+from benchmarks.running import ROOT, Cost, run_study, timed
 
+RELEASE = "a09b2c5"
 ADABOOST_SHARE = 0.1
 SCORING = ["precision", "recall", "roc_auc"]
 # Rows, columns, splits.
@@ -65,16 +70,81 @@ def grid(enron: Path, folder: Path) -> None:
         baseline[name] = (time.perf_counter() - started) / share
 
     light = {name: body for name, body in study["classifiers"].items() if "adaboost" not in name}
-    for title, classifiers in (("26 light configurations", light), ("38 configurations", study["classifiers"])):
+    for title, classifiers in (("The grid without AdaBoost", light), ("The published grid", study["classifiers"])):
         shutil.rmtree(folder / "results", ignore_errors=True)
         ours = run_study(study | {"classifiers": classifiers}, folder).seconds
         theirs = sum(seconds for name, seconds in baseline.items() if name.split("-")[0] in classifiers)
-        print(f"{title}: {ours:.1f} s, plain {theirs:.0f} s: {theirs / ours:.1f}x", flush=True)
+        show(title, ours, theirs, "scikit-learn")
     found = rows.merge(pd.read_csv(folder / "results/published-grid/comparison.csv"))
     print(f"Rows with the reference counts: {len(found.query('tp == sklearn_tp and fp == sklearn_fp'))} of {len(rows)}")
-    print(f"Nothing to do: {run_study(study, folder).seconds:.1f} s")
-    study["classifiers"]["naive_bayes"] = {"params": {"var_smoothing": 1e-8}}
-    print(f"After editing naive Bayes: {run_study(study, folder).seconds:.1f} s", flush=True)
+
+
+def shapes(folder: Path) -> None:
+    for rows, columns, splits in SHAPES:
+        study = generated(folder, rows, columns, validation={"splits": splits}, **SEARCH)
+        ours = run_study(study, folder, "tables", watch_memory=rows * columns > 10**7)
+        theirs = timed([sys.executable, "-W", "ignore", "-c", PLAIN_SEARCH, str(splits)], folder)
+        show(f"{rows:,} x {columns}, {splits} splits", ours.seconds, theirs.seconds, "scikit-learn")
+        if ours.megabytes:
+            print(f"  The largest process peaks at {ours.megabytes:.0f} MB", flush=True)
+
+
+class BesideRelease:
+    """Times the same work with this checkout and with the release, each in a folder of its own."""
+
+    def __init__(self, folder: Path) -> None:
+        release = folder / "release"
+        release.mkdir()
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x"], cwd=release, input=archive, check=True)
+        self.sides = [(ROOT, folder / "ours"), (release, folder / "theirs")]
+        for checkout, place in self.sides:
+            place.mkdir()
+            timed([sys.executable, "-m", "compileall", "-q", str(checkout / "src")], place)
+
+    def time(self, title: str, work: Callable[[Path, Path], Cost], repeats: int = 1) -> None:
+        """`work` takes the checkout and the folder. The sides take turns, and each one's median counts."""
+        turns = [[work(*side).seconds for side in self.sides] for _ in range(repeats)]
+        show(title, *map(median, zip(*turns)), "0.1.0")
+
+    def default_study(self, rows: int) -> None:
+        def work(checkout: Path, folder: Path) -> Cost:
+            return run_study(generated(folder, rows, 30), folder, checkout=checkout)
+
+        self.time(f"The default study, {rows:,} x 30", work)
+
+    def command(self, title: str, *words: str, repeats: int = 3) -> None:
+        def work(checkout: Path, folder: Path) -> Cost:
+            (folder / "table.yaml").unlink(missing_ok=True)
+            return timed([sys.executable, "-m", "foldwise", *words], folder, checkout)
+
+        self.time(title, work, repeats)
+
+
+def everyday(folder: Path) -> None:
+    beside = BesideRelease(folder)
+    beside.default_study(150)
+    beside.command("Nothing to do", "run", "study.yaml")
+    beside.default_study(15_000)
+    beside.command("foldwise init on those rows", "init", "table.csv", "--label", "label")
+    beside.command("foldwise score on them, with reasons", "score", "results/generated/model.skops", "table.csv")
+
+
+def enron_study(enron: Path, folder: Path) -> None:
+    def run(checkout: Path, folder: Path, **classifiers: object) -> Cost:
+        study = yaml.safe_load((checkout / "studies/enron.yaml").read_text()) | {"mirror": str(enron)}
+        study["classifiers"] |= classifiers
+        return run_study(study, folder, checkout=checkout)
+
+    beside = BesideRelease(folder)
+    beside.time("The Enron study", run)
+    beside.time(
+        "After editing its naive Bayes", lambda *side: run(*side, naive_bayes={"params": {"var_smoothing": 1e-8}})
+    )
+
+
+def show(title: str, ours: float, theirs: float, rival: str) -> None:
+    print(f"{title}: {ours:.1f} s; {rival} {theirs:.1f} s: {theirs / ours:.2f}x", flush=True)
 
 
 def generated(folder: Path, rows: int, columns: int, **keys: object) -> dict:
@@ -86,45 +156,18 @@ label = (random.random({rows}) < 0.1) * 1
 table = {{f"x{{i}}": (random.normal(size={rows}) + 0.6 * label * (i < 5)).round(4) for i in range({columns})}}
 pa.csv.write_csv(pa.table(table | {{"label": label}}), "table.csv")
 """
-    timed([sys.executable, "-c", program], folder)  # In this process, it would count in every later peak.
+    timed([sys.executable, "-c", program], folder)
     return {"name": "generated", "data": {"path": "table.csv", "label": "label"}} | keys
-
-
-def width(folder: Path) -> None:
-    for rows, columns, splits in SHAPES:
-        ours = run_study(generated(folder, rows, columns, validation={"splits": splits}, **SEARCH), folder, "tables")
-        theirs = timed([sys.executable, "-W", "ignore", "-c", PLAIN_SEARCH, str(splits)], folder)
-        print(
-            f"{rows:,} x {columns}, {splits} splits: {ours.seconds:.1f} s, plain {theirs.seconds:.1f} s: "
-            f"{theirs.seconds / ours.seconds:.1f}x; peak {ours.megabytes:.0f} MB",
-            flush=True,
-        )
-
-
-def large(folder: Path) -> None:
-    for rows in (150, 15_000):
-        cost = run_study(generated(folder, rows, 30), folder)
-        size = (folder / "results/generated/report.html").stat().st_size / 1e6
-        print(f"Default study, {rows:,} x 30: {cost.seconds:.0f} s; report {size:.1f} MB", flush=True)
-    score = [sys.executable, "-m", "foldwise", "score", "results/generated/model.skops", "table.csv"]
-    print(f"Scoring those rows, with reasons: {timed(score, folder).seconds:.1f} s")
-    init = [sys.executable, "-m", "foldwise", "init", "table.csv", "--label", "label"]
-    print(f"foldwise init on them: {timed(init, folder).seconds:.1f} s")
-    one = {"classifiers": ["naive_bayes"], "selection": ["all"], "scaling": ["on"], "job_seconds": 1e6}
-    cost = run_study(generated(folder, 15_000, 100, validation={"splits": 1000}, **one), folder)
-    print(f"15,000 x 100, 1,000 splits: the largest job peaks at {cost.megabytes:.0f} MB", flush=True)
-    for rows in (100_000, 1_000_000):
-        cost = run_study(generated(folder, rows, 20), folder, "results/generated/work/resolved.json")
-        print(f"Preparing {rows:,} x 20: {cost.seconds:.1f} s; peak {cost.megabytes:.0f} MB", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds enron/")
-    parser.add_argument("part", nargs="?", choices=["grid", "width", "large"], help="default: all")
+    parser.add_argument("part", nargs="?", choices=["everyday", "enron", "grid", "shapes"], help="default: all")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    parts = {"grid": lambda folder: grid(arguments.data.resolve() / "enron", folder), "width": width, "large": large}
+    enron = arguments.data.resolve() / "enron"
+    parts = {"everyday": everyday, "enron": partial(enron_study, enron), "grid": partial(grid, enron), "shapes": shapes}
     for name in [arguments.part] if arguments.part else parts:
         with TemporaryDirectory() as folder:
             parts[name](Path(folder))
