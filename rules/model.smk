@@ -59,6 +59,7 @@ rule score:
         runtime=plan.minutes,
     params:
         file=plan.file("score"),
+        study=plan.keys("accept_changes"),
         script=plan.script("score.py"),
     run:
         runner.run(input, output, params, wildcards, threads, log)

@@ -15,7 +15,7 @@ from foldwise.folders import Folders
 from foldwise.messages import Problem
 from foldwise.model.model import Model
 from foldwise.model.store import load_model, load_own_model, save_model
-from foldwise.read.cells import frame_cells
+from foldwise.read.cells import plain_frame
 from foldwise.study.load import load_study
 from foldwise.workflow.last_words import ERROR_FILE_VARIABLE
 
@@ -36,7 +36,7 @@ def fit(table: pd.DataFrame, *, label: str, name: str, cores: int | str = "all",
     study = keys | {"name": name, "data": keys.get("data", {}) | {"path": str(path), "label": label}}
     load_study(study)
     with atomic(path) as scratch:
-        frame_cells(table, "The table").frame.to_parquet(scratch)
+        plain_frame(table, "The table").to_parquet(scratch)
     write_text(study_path, yaml.safe_dump(study, sort_keys=False))
     _run(snakemake_command([str(study_path), "--cores", str(cores)]))
     return load_own_model(folders.results / "model.skops")

@@ -127,7 +127,10 @@ def _stored(facts: type[Other]) -> type[_Stored[Other]]:
 
 def as_text(values: pd.Series) -> pd.Series:
     """Values as people write them: 12, not 12.0."""
-    text = values.astype("str")
-    if values.dtype == np.float64:
-        return text.str.removesuffix(".0")
-    return text
+    if values.dtype != np.float64:
+        return values.astype("str")
+    numbers = values.to_numpy()
+    if not ((np.floor(numbers) < numbers) | (np.abs(numbers) >= 1e15)).any():  # Ids and codes, at the speed of Arrow.
+        text = pa.array(numbers, from_pandas=True).cast(pa.int64()).cast(pa.large_string())
+        return pd.Series(pd.array(text, dtype="str"), values.index, name=values.name)
+    return values.astype("str").str.removesuffix(".0")

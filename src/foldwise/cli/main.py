@@ -60,12 +60,17 @@ def _score(arguments: argparse.Namespace) -> str:
 
     if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
         raise Problem(f"{arguments.output} is an input, and would be overwritten. Name another file with --output.")
-    if arguments.output.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet"):
-        raise Problem(f"Scores are written as CSV. Use --output {arguments.output.with_suffix('.csv')}.")
+    if arguments.output.suffix.lower() in (".xls", ".ods", ".parquet"):
+        raise Problem(f"Scores are written as CSV or xlsx. Use --output {arguments.output.with_suffix('.xlsx')}.")
     sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
     model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
-    scored = model.score_file(arguments.file, **_given(arguments, READING))
-    write_csv(arguments.output, scored)
+    scored = model.score_file(arguments.file, accept_changes=arguments.accept_changes, **_given(arguments, READING))
+    if arguments.output.suffix.lower() == ".xlsx":
+        from foldwise.xlsx import write_xlsx
+
+        write_xlsx(arguments.output, scored)
+    else:
+        write_csv(arguments.output, scored)
     noted = scored["note"][scored["note"] != ""]
     caution = f"\n{len(noted):,} rows have a note, such as: {noted.iloc[0]}" if len(noted) else ""
     return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}{caution}"
@@ -81,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     init = commands.add_parser("init", help="write a study file for a table")
-    init.add_argument("file", help="the table: CSV, Excel, Parquet or ARFF")
+    init.add_argument("file", help="the table: CSV, Excel, Parquet, ARFF, Stata, SPSS or SAS")
     init.add_argument("--label", required=True, help="the column to predict")
     init.add_argument("--name", help="the study's name (default: the file's)")
     init.add_argument("-o", "--output", type=Path, help="the study file to write (default: NAME.yaml)")
@@ -99,7 +104,12 @@ def _parser() -> argparse.ArgumentParser:
     score = commands.add_parser("score", help="score new rows with a saved model")
     score.add_argument("model", type=Path, help="a study's model.skops")
     score.add_argument("file", help="the new rows, with the columns of the study's table")
-    score.add_argument("-o", "--output", type=Path, default=Path("scored.csv"), help="default: scored.csv")
+    score.add_argument(
+        "-o", "--output", type=Path, default=Path("scored.csv"), help="CSV or xlsx (default: scored.csv)"
+    )
+    score.add_argument(
+        "--accept-changes", action="store_true", help="score although a column is not as it was in training"
+    )
     score.add_argument("--trust", action="append", default=[], metavar="TYPE", help="a type that the model may hold")
     score.add_argument("--any-version", action="store_true", help="accept a model from another scikit-learn version")
 

@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
-from foldwise.messages import Note
 from foldwise.read.parsed import Parsed
 from foldwise.records import Record
-from foldwise.study.table_keys import Spelling
-from foldwise.table_facts import FileFormat
+from foldwise.table_facts import FileFormat, Written
 
 Fill = Literal["median", "zero"]
 
@@ -84,8 +82,8 @@ class Typed:
     """The values of all of a file's columns of one kind."""
 
     values: dict[str, pd.Series | Array]
+    written: dict[str, Written]
     file_format: FileFormat  # With what these columns showed of it.
-    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,11 +101,14 @@ class InFiles(Protocol):
     def heading(self) -> str:
         """What `foldwise init` calls such columns."""
 
-    def read(self, parsed: Parsed, names: list[str], stated: Spelling, usual: FileFormat) -> Typed:
+    def read(self, parsed: Parsed, names: list[str]) -> Typed:
         """The named columns' values, all at once, since one can show how another is spelt.
 
-        What the study `stated` comes first, then what the cells show, and last what was `usual` in training.
+        What is stated comes first, then what the cells show, and last what is known from training.
         """
+
+    def change(self, parsed: Parsed, name: str, values: pd.Series) -> str:
+        """How a column to be scored means something else than in training, as a phrase to follow its name; or ""."""
 
     def describe(self, name: str, values: pd.Series, fill: Fill) -> Column:
         """The feature column for these values of a typed table."""

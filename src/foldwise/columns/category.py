@@ -1,19 +1,17 @@
 """Columns with a few different values, their levels."""
 
-from collections.abc import Callable, Iterable
 from typing import ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
-from foldwise.clean.labels import TRUTH, class_of
 from foldwise.columns.base import Column, Fill, Plotted, Typed
-from foldwise.messages import loose
+from foldwise.messages import listing, loose
+from foldwise.read.category_column import read_levels, read_new_levels
+from foldwise.read.column_cells import is_beyond_chance, shortened
 from foldwise.read.parsed import Parsed
-from foldwise.study.table_keys import Spelling
-from foldwise.table import as_text
-from foldwise.table_facts import FileFormat
+from foldwise.read.spellings import truths
 
 MISSING_LEVEL = "(missing)"
 MISSING, UNSEEN = 0, -1
@@ -29,16 +27,33 @@ class Category(Column):
     has_levels: ClassVar[bool] = True
 
     @classmethod
-    def read(cls, parsed: Parsed, names: list[str], stated: Spelling, usual: FileFormat) -> Typed:
-        return Typed({name: as_text(parsed.cells.frame[name]) for name in names}, parsed.cells.file_format)
+    def read(cls, parsed: Parsed, names: list[str]) -> Typed:
+        """Each level gets one spelling: for a file to be scored, that of training."""
+        typed = Typed({}, {}, parsed.cells.file_format)
+        for name in names:
+            if known := parsed.known.get(name):
+                typed.values[name] = read_new_levels(parsed.columns[name], known.levels, known.written)
+            else:
+                typed.values[name], typed.written[name] = read_levels(parsed.columns[name])
+        return typed
+
+    @classmethod
+    def change(cls, parsed: Parsed, name: str, values: pd.Series) -> str:
+        known, filled = parsed.known[name], values.dropna()
+        unseen, usual = filled[~filled.isin(known.levels)], known.written.rare_share
+        is_mostly = len(unseen) > len(filled) * max(0.5, usual + 0.3)
+        if not known.levels or not is_mostly or not is_beyond_chance(len(unseen), len(filled), usual):
+            return ""
+        now, before = listing(map(shortened, unseen.unique()), 4), listing(map(shortened, known.levels), 4)
+        return f"has levels not seen in training in {len(unseen):,} of {len(values):,} rows ({now}; it had {before})"
 
     @classmethod
     def describe(cls, name: str, values: pd.Series, fill: Fill) -> Self:
-        """Each level is named by its first spelling."""
-        spellings = values.dropna().unique()
-        level_of = _spelling_rule(spellings)
-        first_spellings = {level_of(spelling): spelling for spelling in reversed(spellings)}
-        return cls(name=name, levels=(MISSING_LEVEL, *(first_spellings[level] for level in sorted(first_spellings))))
+        """Levels are in alphabetical order, but no comes before yes."""
+        levels = values.dropna().unique().tolist()
+        truth = truths(levels)
+        levels.sort(key=truth.__getitem__ if len(truth) == len(levels) else lambda level: (loose(level), level))
+        return cls(name=name, levels=(MISSING_LEVEL, *levels))
 
     @classmethod
     def plotted(cls, values: pd.Series) -> Plotted:
@@ -52,10 +67,9 @@ class Category(Column):
         return self.levels
 
     def numbers(self, frame: pd.DataFrame) -> Array:
-        level_of = _spelling_rule(self.levels[1:])
-        known = {level_of(level): code for code, level in enumerate(self.levels)}
+        known = {level: code for code, level in enumerate(self.levels)}
         positions, spellings = pd.factorize(frame[self.name])
-        codes = [known.get(level_of(spelling), UNSEEN) for spelling in spellings]
+        codes = [known.get(spelling, UNSEEN) for spelling in spellings]
         # A gap has position -1, and so takes the last code.
         return np.array([*codes, MISSING], float)[positions]
 
@@ -67,8 +81,3 @@ class Category(Column):
 
     def oddities(self, numbers: Array, seen: tuple[float, float] | None) -> dict[str, Array]:
         return {"not seen in training": numbers == UNSEEN}
-
-
-def _spelling_rule(levels: Iterable[str]) -> Callable[[str], str]:
-    """In a column of only yes and no, Y and true are yes. Elsewhere N may be north."""
-    return class_of if all(loose(level) in TRUTH for level in levels) else loose

@@ -7,10 +7,9 @@ import pandas as pd
 
 from foldwise.arrays import Array
 from foldwise.columns.base import Fill, Plotted, Quantity, Typed
-from foldwise.messages import Problem, study_line
+from foldwise.read.conventions import day_orders
+from foldwise.read.date_column import read_dates
 from foldwise.read.parsed import Parsed
-from foldwise.study.table_keys import Spelling
-from foldwise.table_facts import FileFormat
 
 
 class Date(Quantity):
@@ -20,26 +19,22 @@ class Date(Quantity):
     heading: ClassVar[str] = "Dates, used as days since 1970"
 
     @classmethod
-    def read(cls, parsed: Parsed, names: list[str], stated: Spelling, usual: FileFormat) -> Typed:
-        """Whether the day comes first is what a column's cells show, else what is stated or the file's show."""
-        cells, columns = parsed.cells, {name: parsed.dates(name) for name in names}
-        shown = {dates.day_first for dates in columns.values()} - {None}
-        of_file = stated.day_first
-        if of_file is None:
-            of_file = shown.pop() if len(shown) == 1 else usual.day_first
-        values: dict[str, pd.Series | Array] = {}
-        for name, dates in columns.items():
-            day_first = of_file if dates.day_first is None else dates.day_first
-            if day_first is None and dates.is_dotted:
-                day_first = True
-            if day_first is None and dates.ambiguous:
-                line = cells.lines[np.argmax(dates.cells == dates.ambiguous)]
-                raise Problem(
-                    f"{cells.source}, line {line}, column '{name}': in {dates.ambiguous} the day could come first "
-                    f"or second. Add {study_line('data.day_first', True)}, or false."
-                )
-            values[name] = dates.values(day_first)[0]
-        return Typed(values, cells.file_format.model_copy(update={"day_first": of_file}))
+    def read(cls, parsed: Parsed, names: list[str]) -> Typed:
+        dates = {name: parsed.dates(name) for name in names}
+        usual = {name: known.written.day_first for name, known in parsed.known.items()}
+        orders, of_file = day_orders(parsed.cells, dates, parsed.stated.spelling.day_first, usual)
+        typed = Typed({}, {}, parsed.cells.file_format.model_copy(update={"day_first": of_file}))
+        for name in names:
+            last_year = parsed.known[name].written.last_year if parsed.known else None
+            typed.values[name], typed.written[name] = read_dates(
+                parsed.columns[name], dates[name], orders[name], last_year
+            )
+        return typed
+
+    @classmethod
+    def change(cls, parsed: Parsed, name: str, values: pd.Series) -> str:
+        """A date that can be read means what it did."""
+        return ""
 
     @classmethod
     def describe(cls, name: str, values: pd.Series, fill: Fill) -> Self:

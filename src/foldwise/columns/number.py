@@ -2,42 +2,54 @@
 
 from typing import ClassVar, Literal, Self
 
+import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
+from foldwise.clean.gaps import is_flag
 from foldwise.columns.base import Fill, Plotted, Quantity, Typed
-from foldwise.messages import Note, Problem, listing, study_line, warning
-from foldwise.read.cells import Cells
-from foldwise.read.numbers import Numbers
+from foldwise.columns.units import other_size, other_unit
+from foldwise.read.conventions import decimal_marks
+from foldwise.read.number_column import read_new_numbers, read_numbers
 from foldwise.read.parsed import Parsed
-from foldwise.study.table_keys import Spelling
-from foldwise.study.values import DecimalMark
-from foldwise.table_facts import FileFormat
 
 
 class Number(Quantity):
     kind: Literal["number"] = "number"
+    blank_means: float | None = None  # In a flag, which holds one value or a blank.
     heading: ClassVar[str] = "Numbers"
 
     @classmethod
-    def read(cls, parsed: Parsed, names: list[str], stated: Spelling, usual: FileFormat) -> Typed:
-        """Each column's decimal mark is the stated one, else what its cells show, else what the file's show."""
-        cells, columns = parsed.cells, {name: parsed.numbers(name) for name in names}
-        shown = set().union(*(numbers.evidence for numbers in columns.values()))
-        if cells.has_points:
-            shown.add(".")
-        of_file = stated.decimal or _only_mark(shown) or usual.decimal
-        values: dict[str, pd.Series | Array] = {}
-        for name, numbers in columns.items():
-            mark = stated.decimal or _only_mark(numbers.evidence) or of_file
-            if mark is None:
-                _ask_if_ambiguous(cells, name, numbers, marks_conflict=bool(shown))
-            values[name] = numbers.by_mark[mark or "."]
-        notes = [_mixed_currencies(name, numbers) for name, numbers in columns.items() if len(numbers.units) > 1]
-        return Typed(values, cells.file_format.model_copy(update={"decimal": of_file}), tuple(notes))
+    def read(cls, parsed: Parsed, names: list[str]) -> Typed:
+        stated, numbers = parsed.stated, {name: parsed.numbers(name) for name in names}
+        usual = {name: known.written.decimal for name, known in parsed.known.items()}
+        marks, of_file = decimal_marks(parsed.cells, numbers, stated.spelling.decimal, usual)
+        typed = Typed({}, {}, parsed.cells.file_format.model_copy(update={"decimal": of_file}))
+        for name in names:
+            column = parsed.columns[name]
+            if parsed.known:
+                typed.values[name] = read_new_numbers(column, numbers[name], marks[name], parsed.known[name])
+            else:
+                typed.values[name], typed.written[name] = read_numbers(
+                    column,
+                    numbers[name],
+                    marks[name],
+                    is_stated=name in stated.types,
+                    seek_codes=name not in stated.no_other_codes,
+                )
+        return typed
+
+    @classmethod
+    def change(cls, parsed: Parsed, name: str, values: pd.Series) -> str:
+        known, units, numbers = parsed.known[name], parsed.numbers(name).units, values.to_numpy()
+        # The commonest unit that is not that of training, if there is one.
+        unit = min(units, key=lambda unit: unit == known.written.unit, default="")
+        return other_unit(unit, numbers, known) or other_size(numbers, known)
 
     @classmethod
     def describe(cls, name: str, values: pd.Series, fill: Fill) -> Self:
+        if is_flag(values):
+            return cls(name=name, fill=fill, blank_means=0 if values.max() else 1)
         return cls(name=name, fill=fill)
 
     @classmethod
@@ -45,30 +57,5 @@ class Number(Quantity):
         return Plotted(values)
 
     def numbers(self, frame: pd.DataFrame) -> Array:
-        return frame[self.name].to_numpy(float)
-
-
-def _only_mark(marks: set[str]) -> DecimalMark | None:
-    if len(marks) != 1:
-        return None
-    return "." if "." in marks else ","
-
-
-def _ask_if_ambiguous(cells: Cells, name: str, numbers: Numbers, *, marks_conflict: bool) -> None:
-    if not len(numbers.ambiguous):
-        return
-    row = numbers.ambiguous[0]
-    cell, separator = cells.frame[name].iloc[row], cells.file_format.separator
-    # Where commas separate cells, they are not also decimal marks.
-    point_is_plain = separator == "," or (separator != ";" and "." in cell)
-    if marks_conflict or not point_is_plain:
-        raise Problem(
-            f"{cells.source}, line {cells.lines[row]}, column '{name}': {cell} could be "
-            f"{numbers.by_mark['.'][row]:g} or {numbers.by_mark[','][row]:g}. State the decimal mark: "
-            f'{study_line("data.decimal", ".")}, or ",".'
-        )
-
-
-def _mixed_currencies(name: str, numbers: Numbers) -> Note:
-    message = f"'{name}' mixes {listing(numbers.units)}, and is used as it stands. Convert it to one currency."
-    return warning("mixed_currencies", message, [name])
+        numbers = frame[self.name].to_numpy(float)
+        return numbers if self.blank_means is None else np.where(np.isnan(numbers), self.blank_means, numbers)

@@ -7,25 +7,26 @@ import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
+from foldwise.columns.infer import settle_types
 from foldwise.columns.registry import IN_FILES
-from foldwise.messages import Note, Problem, find_column, listing, study_line, warning
+from foldwise.messages import Problem, find_column, study_line
+from foldwise.read.category_column import read_levels
 from foldwise.read.cells import Cells, read_cells
+from foldwise.read.column_cells import shortened
 from foldwise.read.fetch import fetch_file
-from foldwise.read.kinds import infer_kind
 from foldwise.read.names import name_says_id
-from foldwise.read.parsed import Parsed
-from foldwise.study.table_keys import Data, Spelling
+from foldwise.read.parsed import Parsed, Stated
+from foldwise.read.spellings import whole_ids
+from foldwise.study.table_keys import Data
 from foldwise.table import ID, LINE, Journal, Table, as_text
-from foldwise.table_facts import FileFormat, TableFacts, TypeOrLabel
-
-UNKNOWN_FORMAT = FileFormat()
+from foldwise.table_facts import TableFacts, TypeOrLabel, Written
 
 
 def read_table(path: Path, data: Data, mirror: str | None = None) -> Table[TableFacts]:
-    """The study's table, typed and with an id for each row. If absent, it is downloaded or taken from `mirror`."""
+    """The study's table, typed and with an id for each row. If need be it is downloaded, or taken from `mirror`."""
     if data.download:
         fetch_file(path, data.download, mirror)
-    cells = read_cells(path, data, [data.label], id_column=data.id or "id")
+    cells = read_cells(path, data, [data.label], literals=as_written(data), id_column=data.id or "id")
     label = _find(cells, data.label, "data.label")
     stated: dict[str, TypeOrLabel] = {_find(cells, name, "data.types"): kind for name, kind in data.types.items()}
     stated[label] = "label"
@@ -34,38 +35,55 @@ def read_table(path: Path, data: Data, mirror: str | None = None) -> Table[Table
         raise Problem(f"{cells.source}: '{label}' cannot be both `data.id` and `data.label`. Change one.")
     if id_column:
         stated[id_column] = "id"
-    table = typed_table(cells, stated, data)
+    codes = _missing_codes(cells, data, stated)
+    # A list for the whole table need not be complete for each column. An empty one says that there are no codes.
+    no_other_codes = codes if isinstance(data.missing, dict) or data.missing == () else ()
+    parsed = Parsed(cells, Stated(data, stated, no_other_codes, [data.positive or (), data.unreviewed]))
+    for name, column in parsed.columns.items():
+        column.blank_codes(codes.get(name, ()))
+        column.report_errors(is_label=name == label)
+
+    table = typed_table(parsed, *settle_types(parsed))
     table = with_ids(table.with_facts(table.facts.model_copy(update={"label": label})), id_column or _infer_id(table))
     for line, row in cells.skipped:
-        table.record("drop row", "a title, note or repeated header", line=line, old=" ".join(filter(None, row)))
-    report_unread_cells(table, cells)
+        text = shortened(" ".join(filter(None, row)), 1000)
+        table.record("drop row", "a title, note or repeated header", line=line, old=text)
+    log_columns(table, parsed)
     if data.sort_by_id:
         return replace(table, frame=table.frame.sort_values(ID, kind="stable", ignore_index=True))
     return table
 
 
-def typed_table(
-    cells: Cells, stated: dict[str, TypeOrLabel], spelling: Spelling, usual: FileFormat = UNKNOWN_FORMAT
-) -> Table[TableFacts]:
-    """Columns whose type is not `stated` have it inferred. For new rows, `usual` is the training file's format."""
-    types: dict[str, TypeOrLabel] = {}
-    parsed, left_out, notes = Parsed(cells), {}, list(cells.notes)
-    for name in cells.frame:
-        types[name], why = (stated[name], "the study says so") if name in stated else _infer_type(parsed, name)
-        if types[name] in ("id", "text"):
-            left_out[name] = why
-        if name not in stated and types[name] not in ("number", "date"):
-            notes += _mostly_numbers(parsed, name, types[name], left_out.get(name))
+def as_written(data: Data) -> dict[str, tuple[str, ...]]:
+    """The columns that the study wants as text, each with the values that it names, which are never missing."""
+    names = [name for name, kind in data.types.items() if kind in ("category", "id", "text")]
+    literals: dict[str, tuple[str, ...]] = dict.fromkeys([*names, data.id] if data.id else names, ())
+    label = f"column_{data.label}" if data.label.isdigit() else data.label
+    return literals | dict.fromkeys([data.label, label], (*(data.positive or ()), *data.unreviewed))
 
+
+def typed_table(parsed: Parsed, types: dict[str, TypeOrLabel], left_out: dict[str, str]) -> Table[TableFacts]:
+    """Each column read as its type. `left_out` says why each id and text column is no feature."""
+    cells = parsed.cells
     values: dict[str, pd.Series | Array] = {}
+    written: dict[str, Written] = {}
     for type_name, kind in IN_FILES.items():
-        typed = kind.read(parsed, [name for name in types if types[name] == type_name], spelling, usual)
+        typed = kind.read(parsed, [name for name in types if types[name] == type_name])
         values |= typed.values
-        notes += typed.notes
+        written |= typed.written
         cells.file_format = typed.file_format
-    columns = {name: values[name] if name in values else as_text(cells.frame[name]) for name in types}
-    facts = TableFacts(source=cells.source, file_format=cells.file_format, types=types, left_out=left_out)
-    return Table(pd.DataFrame(columns | {LINE: cells.lines}), facts, Journal(notes))
+    for name, column in parsed.columns.items():
+        if types[name] == "label":
+            values[name], written[name] = read_levels(column, parsed.stated.classes)
+        elif types[name] == "id":
+            values[name] = whole_ids(as_text(column.cells))
+        elif name not in values:
+            values[name] = as_text(column.cells)
+    frame = pd.DataFrame({name: values[name] for name in types} | {LINE: cells.lines})
+    facts = TableFacts(
+        source=cells.source, file_format=cells.file_format, types=types, left_out=left_out, written=written
+    )
+    return Table(frame, facts, Journal(list(cells.notes)))
 
 
 def with_ids(table: Table[TableFacts], id_column: str | None) -> Table[TableFacts]:
@@ -77,19 +95,28 @@ def with_ids(table: Table[TableFacts], id_column: str | None) -> Table[TableFact
     return replace(table, frame=table.frame.assign(**{ID: ids}), facts=table.facts.model_copy(update={"id": id_column}))
 
 
-def report_unread_cells(table: Table[TableFacts], cells: Cells) -> None:
-    """Log, and warn of, the cells that hold something and yet became gaps."""
-    for name in table.of_type("number", "date"):
-        rows = np.flatnonzero(cells.frame[name].notna() & table.frame[name].isna())
-        if len(rows):
-            kind = table.types[name]
-            table.record("change cell", f"not a {kind}", rows, column=name, old=cells.frame[name].iloc[rows].tolist())
-            table.warn(
-                "words_in_numbers",
-                f"'{name}' holds {kind}s, but for {_places(cells, name, rows)}. These count as missing. "
-                "If they have values, correct the file or use `clean.corrections`.",
-                [name],
-            )
+def log_columns(table: Table[TableFacts], parsed: Parsed) -> None:
+    """Put in the table's journal what reading changed, and its warnings. The table must have its ids."""
+    for name, column in parsed.columns.items():
+        for change in column.changes:
+            table.record("change cell", change.reason, change.rows, column=name, old=change.old, new=change.new)
+        for code, message in column.warnings:
+            table.warn(code, message, [name])
+
+
+def _missing_codes(cells: Cells, data: Data, stated: dict[str, TypeOrLabel]) -> dict[str, tuple[str, ...]]:
+    if data.missing is None:
+        return {}
+    if isinstance(data.missing, dict):
+        return {_find(cells, name, "data.missing"): codes for name, codes in data.missing.items()}
+
+    def is_spared(name: str) -> bool:
+        """A code for the whole table may also be somebody's id, or one of two classes."""
+        if stated.get(name) == "label":
+            return cells.frame[name].nunique() <= 2 and name not in cells.errors
+        return stated.get(name) == "id"
+
+    return {name: data.missing for name in cells.frame if not is_spared(name)}
 
 
 def _find(cells: Cells, name: str, key: str) -> str:
@@ -104,40 +131,6 @@ def _find(cells: Cells, name: str, key: str) -> str:
             f"{problem} No header was found, so the columns are named by position, up to "
             f"{cells.frame.columns[-1]}. If there is one, give its line: {study_line('data.header', 1)}."
         ) from None
-
-
-def _infer_type(parsed: Parsed, name: str) -> tuple[TypeOrLabel, str]:
-    """The type, and why the column is not a feature if it is not."""
-    declared = parsed.cells.declared.get(name)
-    if declared and declared.kind == "category":
-        return "category", ""
-    if declared and declared.kind == "row names":
-        return "id", "it holds the row names"
-    numbers = parsed.likely_numbers(name)
-    if numbers is None and parsed.likely_dates(name):
-        return "date", ""
-    return infer_kind(name, parsed.cells.frame[name], numbers)
-
-
-def _mostly_numbers(parsed: Parsed, name: str, kind: TypeOrLabel, why_left_out: str | None) -> list[Note]:
-    """A warning, if a column that was not taken for numbers holds mostly numbers."""
-    cells, numbers = parsed.cells, parsed.likely_numbers(name)
-    if numbers is None:
-        return []
-    column = cells.frame[name]
-    words = np.flatnonzero(column.notna() & np.isnan(numbers.by_mark["."]))
-    names_rows = kind == "id" and column.is_unique and len(words) <= 3
-    if names_rows or not 0 < len(words) <= column.count() / 2:
-        return []
-    fate = f"is left out, since {why_left_out}" if why_left_out else "is used as a category"
-    fix = f"To use its numbers, add {study_line('data.types', {name: 'number'})}."
-    message = f"'{name}' holds numbers, but for {_places(cells, name, words)}. It {fate}. {fix}"
-    return [warning("words_in_numbers", message, [name])]
-
-
-def _places(cells: Cells, name: str, rows: Array) -> str:
-    words = zip(cells.frame[name].iloc[rows], cells.lines[rows])
-    return listing((f"'{word}' on line {line}" for word, line in words), 5)
 
 
 def _infer_id(table: Table[TableFacts]) -> str | None:

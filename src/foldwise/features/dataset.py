@@ -28,6 +28,7 @@ class FeatureFacts(Record):
     table: ReconciledFacts  # Its `types` include the ratios.
     columns: list[AnyColumn]
     left_out: dict[str, str]  # Why each other column is no feature.
+    constant: list[str] = []  # Those of them that are the same in all labelled rows.
     ratios: Ratios
     graph: GraphLink | None
     rows: int
@@ -40,7 +41,9 @@ class FeatureFacts(Record):
         position_of = {column.name: position for position, column in enumerate(self.columns)}
         unusable = self.left_out | {self.table.label: "it is the label"}
         key, positions = f"selection.{selection.name}", []
-        for name in selection.columns or position_of:
+        # A list may name a column that happens to be constant. It could add nothing.
+        varying = [name for name in selection.columns or () if not match_name(name, self.constant)]
+        for name in varying or selection.columns or position_of:
             if match_name(name, position_of) is None and (column := match_name(name, unusable)):
                 raise Problem(
                     f"`{key}` lists '{name}', which is not a feature: {unusable[column]}. "

@@ -36,9 +36,11 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
     if study.checks:
         _check_for_leaks(table, [column for column in columns if not column.from_graph], values, labels, study)
     # Only now, since a column can give the label away by being empty.
+    constant = _constant(columns, values)
+    left_out |= constant
     left_out |= {name: why for name, why in table.facts.sparse.items() if name not in left_out}
     columns = [column for column in columns if column.name not in left_out]
-    if not any(column.from_graph or len(np.unique(values[column.name][:100_000])) > 1 for column in columns):
+    if not columns:
         reasons = listing(f"{name} ({why})" for name, why in left_out.items()) or "none"
         raise Problem(
             f"{table.source} has no column to learn from. Left out: {reasons}. "
@@ -51,6 +53,7 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
         table=table.facts,
         columns=columns,  # type: ignore[arg-type]
         left_out=left_out,
+        constant=list(constant),
         ratios=ratios,
         graph=link,
         rows=len(labels),
@@ -116,6 +119,20 @@ def _columns(
         )
     columns = [IN_FILES[table.types[name]].describe(name, table.frame[name], fill(name)) for name in usable]
     return columns + [Contact(name=name, fill=fill(name)) for name in contacts if name not in left_out]
+
+
+def _constant(columns: list[Column], values: dict[str, Array]) -> dict[str, str]:
+    """The columns that are the same in all labelled rows, each with how."""
+    found = {}
+    for column in columns:
+        numbers = values[column.name]
+        if column.from_graph or np.fmin.reduce(numbers[:100]) < np.fmax.reduce(numbers[:100]):
+            continue
+        if column.gaps(numbers).all():
+            found[column.name] = "it is empty in all labelled rows"
+        elif (numbers == numbers[0]).all():
+            found[column.name] = "it has one value in all labelled rows"
+    return found
 
 
 def _check_for_leaks(

@@ -9,7 +9,7 @@ from foldwise.features.ratios import Ratios
 from foldwise.reconcile.totals import Rules
 from foldwise.study.configuration import Configuration
 from foldwise.study.values import Parameters
-from foldwise.table_facts import Checksum, FileFormat, TypeOrLabel
+from foldwise.table_facts import Checksum, FileFormat, TypeOrLabel, Written
 
 
 class ModelFacts(Result):
@@ -21,6 +21,7 @@ class ModelFacts(Result):
     label: str
     positive: str
     types: dict[str, TypeOrLabel]
+    written: dict[str, Written]  # Of each column that can be a feature.
     file_format: FileFormat = Field(alias="layout")
     text_encoding: str = Field(alias="encoding")
     rules: Rules

@@ -10,6 +10,7 @@ from foldwise.model.facts import ModelFacts
 from foldwise.model.model import Model
 from foldwise.splits.folds import Layout
 from foldwise.study.study import Study
+from foldwise.table_facts import TableFacts, Written
 
 
 def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> Model:
@@ -38,6 +39,7 @@ def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> 
         label=table.label,
         positive=table.positive,
         types=table.types,
+        written=_written(table),
         layout=table.file_format,
         encoding=study.data.encoding,
         rules=table.rules,
@@ -55,3 +57,12 @@ def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> 
     )
     typical = np.array([column.typical(values) for column, values in zip(data.columns, rows.values.T)])
     return Model(facts, fitted, typical, contacts, nodes)
+
+
+def _written(table: TableFacts) -> dict[str, Written]:
+    """A column that showed no decimal mark of its own takes the file's."""
+    return {
+        name: written.model_copy(update={"decimal": written.decimal or table.file_format.decimal})
+        for name, written in table.written.items()
+        if name != table.label
+    }

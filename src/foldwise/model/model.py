@@ -10,16 +10,15 @@ import pandas as pd
 from foldwise.arrays import Array
 from foldwise.clean.labels import UNREVIEWED
 from foldwise.columns.base import Column
-from foldwise.columns.typed import report_unread_cells, typed_table, with_ids
 from foldwise.evaluate.fitted import Fitted
 from foldwise.evaluate.outcome import Outcome
 from foldwise.features.dataset import with_contacts
 from foldwise.features.ratios import terms_of, with_ratios
-from foldwise.messages import Problem, listing, match_name, nearest
 from foldwise.model.facts import ModelFacts
+from foldwise.model.new_rows import cells_of_file, cells_of_frame, new_table
 from foldwise.model.notes import note_mismatches, row_notes
 from foldwise.model.reasons import explain_rows
-from foldwise.read.cells import Cells, frame_cells, read_cells
+from foldwise.read.cells import Cells
 from foldwise.read.edges import node_names
 from foldwise.reconcile.totals import reconcile
 from foldwise.study.load import load_section
@@ -43,22 +42,25 @@ class Model:
         """The facts as plain data, among them the summary's `winner`, `apparent`, `corrected` and `interval`."""
         return self.facts.model_dump(mode="json")
 
-    def score(self, frame: pd.DataFrame, *, reasons: bool = True) -> pd.DataFrame:
-        """A row for each of the frame's, in its order and with its index: id, score, prediction, reasons and note."""
-        return self._score_cells(frame_cells(frame, "The table"), Spelling(), reasons).set_axis(frame.index)
+    def score(self, frame: pd.DataFrame, *, reasons: bool = True, accept_changes: bool = False) -> pd.DataFrame:
+        """A row for each of the frame's, in its order and with its index: id, score, prediction, reasons and note.
 
-    def score_file(self, path: str | Path, **options: str | int | bool) -> pd.DataFrame:
+        Raises a Problem if a column that the model uses is unreadable, in another unit, mostly unseen, or blank where
+        it seldom was. With `accept_changes` that is a note on every row instead.
+        """
+        cells = cells_of_frame(frame, self.facts)
+        return self._score_cells(cells, Spelling(), reasons, accept_changes).set_axis(frame.index)
+
+    def score_file(
+        self, path: str | Path, *, accept_changes: bool = False, **options: str | int | bool
+    ) -> pd.DataFrame:
         """Like `score`, for a file. `options` are the study's keys for reading, such as `sheet` or `decimal`."""
-        facts = self.facts
-        defaults: dict[str, str | bool] = {"encoding": facts.text_encoding}
-        if facts.file_format.header is False:
+        defaults: dict[str, str | bool] = {"encoding": self.facts.text_encoding}
+        if self.facts.file_format.header is False:
             defaults["header"] = False
-        spelling, id_column = load_section(Spelling, defaults | options, "the options"), facts.id or "id"
-        cells = read_cells(Path(path), spelling, self._needed() or [id_column], id_column=id_column, every_row=True)
-        unlabelled = [name for name in facts.types if name not in (facts.label, *facts.ratios)]
-        if cells.file_format.header is False and cells.frame.shape[1] == len(unlabelled):
-            cells.frame.columns = unlabelled
-        return self._score_cells(cells, spelling)
+        spelling = load_section(Spelling, defaults | options, "the options")
+        cells = cells_of_file(Path(path), spelling, self.facts, self._needed())
+        return self._score_cells(cells, spelling, reasons=True, accept_changes=accept_changes)
 
     def worklist(self, table: Table[TableFacts]) -> pd.DataFrame:
         """The unreviewed rows of the study's own, already reconciled, table: likeliest first."""
@@ -82,20 +84,9 @@ class Model:
             names += facts.rules.columns
         return [name for name in dict.fromkeys(names) if name != ID]
 
-    def _score_cells(self, cells: Cells, spelling: Spelling, reasons: bool = True) -> pd.DataFrame:
+    def _score_cells(self, cells: Cells, spelling: Spelling, reasons: bool, accept_changes: bool) -> pd.DataFrame:
         facts, needed = self.facts, self._needed()
-        found = {name: match_name(name, cells.frame) for name in (*needed, facts.id) if name}
-        if missing := [name for name in needed if found[name] is None]:
-            unknown = [name for name in cells.frame if not match_name(name, facts.types)]
-            hint = nearest(missing[0], unknown) if unknown else ""
-            raise Problem(
-                f"{cells.source} lacks columns that the model needs: {listing(missing, 20)}. "
-                f"Add them; cells may be empty. {hint if hint.startswith('Did') else ''}".strip()
-            )
-        cells.frame = pd.DataFrame({name: cells.frame[own] for name, own in found.items() if own})
-        table = typed_table(cells, {name: facts.types[name] for name in cells.frame}, spelling, facts.file_format)
-        table = with_ids(table, facts.id if facts.id in cells.frame else None)
-        report_unread_cells(table, cells)
+        table = new_table(cells, spelling, facts, needed, accept_changes=accept_changes)
         if set(facts.rules.columns) <= set(needed):
             note_mismatches(table, reconcile(table, facts.rules))
         table = with_ratios(table, facts.ratios)

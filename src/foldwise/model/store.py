@@ -18,11 +18,10 @@ from foldwise.features.matrices import Encoding
 from foldwise.files import atomic
 from foldwise.messages import Problem, listing
 from foldwise.model.bounds import indices_are_sound
-from foldwise.model.facts import ModelFacts
+from foldwise.model.formats import FORMAT, facts_of
 from foldwise.model.model import Model
 from foldwise.records import Record
 
-FORMAT = 1
 HEADER = "foldwise.json"
 # What the built-in configurations hold beyond skops' own list. Named one by one: scikit-learn as a whole
 # has functions that download files and run programs.
@@ -78,7 +77,7 @@ def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool
     `trust` names further types that it may hold, such as your own estimator. With `any_version`, one that was fitted
     under another scikit-learn is accepted.
     """
-    _check_header(Path(path), any_version)
+    header = _checked_header(Path(path), any_version)
     trusted = [*TRUSTED, *trust]
     try:
         content = skops.io.load(path, trusted=trusted)
@@ -90,7 +89,7 @@ def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool
         ) from None
     if not indices_are_sound(content["pipeline"]):
         raise Problem(f"{path} is damaged: one of its trees points outside itself. Refit it with `foldwise run STUDY`.")
-    facts = ModelFacts.model_validate_json(content["about"])
+    facts = facts_of(content["about"], header.format)
     *steps, classifier = (step for _, step in content["pipeline"].steps)
     fitted = Fitted(
         Preparation(Encoding(**content["encoding"]), steps),
@@ -105,7 +104,7 @@ def load_own_model(path: Path) -> Model:
     return load_model(path, trust=skops.io.get_untrusted_types(file=path))
 
 
-def _check_header(path: Path, any_version: bool) -> None:
+def _checked_header(path: Path, any_version: bool) -> Header:
     try:
         with zipfile.ZipFile(path) as archive:
             header = Header.model_validate_json(archive.read(HEADER))
@@ -119,3 +118,4 @@ def _check_header(path: Path, any_version: bool) -> None:
             f"scores could be wrong. Refit it with `foldwise run STUDY`, on the study named '{header.study}'. "
             "To use it as it is, pass --any-version."
         )
+    return header

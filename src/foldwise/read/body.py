@@ -79,7 +79,10 @@ def take_body(grid: Grid, header: Header, source: str, section: str, *, every_ro
         raise Problem(f"{source} has a header but no rows. Export it again with its rows.")
     check_shape(source, len(kept), width)
     if every_row:
-        kept = order[~is_note[order] & (lines[order] <= lines[kept[-1]])]
+        in_place = order[~is_note[order] & (lines[order] <= lines[kept[-1]])]
+        # But some exports put an empty line after every row.
+        is_double_spaced = len(kept) > 2 and not is_empty[in_place[-1::-2]].any() and is_empty[in_place[-2::-2]].all()
+        kept = kept if is_double_spaced else in_place
     is_prefix = np.array_equal(kept, np.arange(len(kept)))
     for position, column in enumerate(columns):
         columns[position] = column.slice(0, len(kept)) if is_prefix else column.take(kept)

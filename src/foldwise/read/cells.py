@@ -67,7 +67,7 @@ def read_cells(
 
     `expected` are names that its header is likely to hold, and `section` is the part of the study that describes it.
     The columns named in `literals` stay text, and the cells listed for each are never taken for missing.
-    A pickle's row names go in `id_column`. With `every_row`, no row is set aside as a footnote.
+    A pickle's row names go in `id_column`. With `every_row`, empty rows keep their place, and none is a footnote.
     """
     if not path.is_file():
         raise Problem(f"{path}: no such file. Check the path; a relative one starts at {Path.cwd()}.")
@@ -96,16 +96,8 @@ def read_cells(
         return cells
     if is_markup(head):
         with open_text(path, encoding, section) as stream:
-            return _grid_cells(
-                webpage_grid(stream.read(), cues, source),
-                source,
-                FileFormat(),
-                options,
-                cues,
-                section,
-                literals,
-                every_row,
-            )
+            grid = webpage_grid(stream.read(), cues, source)
+        return _grid_cells(grid, source, FileFormat(), options, cues, section, literals, every_row)
     separator = options.separator or find_separator(head, cues)
     grid = delimited_grid(path, head, separator, encoding, section)
     return _grid_cells(grid, source, FileFormat(separator=separator), options, cues, section, literals, every_row)
@@ -115,10 +107,7 @@ def frame_cells(
     frame: pd.DataFrame, source: str, literals: Literals | None = None, declared: Mapping[str, Declared] | None = None
 ) -> Cells:
     """The cells of a DataFrame. `literals` is as for `read_cells`; `declared` is what its file said of its columns."""
-    if not isinstance(frame, pd.DataFrame):
-        raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. {FOR_FILES}")
-    check_shape(source, *frame.shape)
-    headings, columns = plain_columns(frame)
+    headings, columns = _checked_columns(frame, source)
     by_loose = {loose(name): values for name, values in (literals or {}).items()}
     tidied, stated = {}, {}
     for heading, name, column in zip(headings, column_names(headings), columns):
@@ -130,6 +119,20 @@ def frame_cells(
     cells = _cells(source, tidied, np.arange(1, len(frame) + 1))
     cells.declared = stated
     return cells
+
+
+def plain_frame(frame: pd.DataFrame, source: str) -> pd.DataFrame:
+    """The frame as floats and text under distinct names, which Parquet can hold and `read_cells` reads alike."""
+    headings, columns = _checked_columns(frame, source)
+    values = [column if isinstance(column, np.ndarray) else pd.array(column, dtype="str") for column in columns]
+    return pd.DataFrame(dict(zip(column_names(headings), values)))
+
+
+def _checked_columns(frame: pd.DataFrame, source: str) -> tuple[list[str], list[np.ndarray | pa.ChunkedArray]]:
+    if not isinstance(frame, pd.DataFrame):
+        raise Problem(f"{source} must be a pandas DataFrame, not a {type(frame).__name__}. {FOR_FILES}")
+    check_shape(source, *frame.shape)
+    return plain_columns(frame)
 
 
 def _grid_cells(
@@ -148,7 +151,9 @@ def _grid_cells(
     header = find_header(head, cues, options.header)
     body = take_body(grid, header, source, section, every_row=every_row)
     used = [i for i, name in enumerate(header.names) if name.strip() or _holds_something(body.columns[i])]
-    names = column_names(header.names[used[0] if used else 0 :])
+    if not used:
+        raise _empty(source)
+    names = column_names(header.names[used[0] :])
     positions = {names[i - used[0]]: i for i in used}
     by_loose = {loose(name): values for name, values in literals.items()}
     tidied = {}
@@ -160,7 +165,7 @@ def _grid_cells(
     cells.skipped = header.skipped + body.skipped
     if found.sheet is not None:
         cells.positions = positions
-    if header.line and used and not header.names[used[0]].strip() and any(header.names):
+    if header.line and not header.names[used[0]].strip() and any(header.names):
         cells.declared[names[0]] = Declared("row names")
     if body.short_lines:
         message = f"Lines {listing(body.short_lines)} of {source} end early. Their last cells count as missing."

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from foldwise.read.names import name_says_birth, name_says_date
+from foldwise.read.names import name_says_birth, name_says_date, name_says_event
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = (
@@ -17,6 +17,7 @@ MONTH = (
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 YEAR = r"(\d{4}|\d{2})\b"
+ISO = r"\d{4}-\d\d-\d\d"
 YEAR_FIRST = r"^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})"
 YEAR_LAST = rf"^(\d{{1,2}})[-/.](\d{{1,2}})[-/.]{YEAR}"
 # Each spelling, and how to rewrite it as year-month-day. Any time of day stays after it.
@@ -31,6 +32,8 @@ SPELLINGS = {
 }
 ANY_DATE = "(?i)" + "|".join(pattern.removeprefix("(?i)") for pattern in (*SPELLINGS, YEAR_LAST))
 SERIAL = r"[1-7]\d{4}(\.\d+)?"  # How a spreadsheet shows a date that has lost its format.
+SERIALS, RECENT_SERIALS = (10_000, 60_000), (36_526, 49_310)  # 1927 to 2064, and 2000 to 2034.
+SERIAL_OF_1970 = 25_569
 COMPACT = r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
 SHORT_YEAR = r"^(\d\d)-"
 YEARS_AHEAD = 10  # The earliest of a column's dates is no further in the future than this.
@@ -46,8 +49,17 @@ class Dates:
     ambiguous: str | None  # A cell that depends on it.
     is_dotted: bool = False  # 01.02.2024 has the day first, unless something says otherwise.
 
+    @property
+    def has_short_years(self) -> bool:
+        """Whether any year is written with two digits."""
+        return not self.cells.dropna().head(1000).str.contains(r"\d{4}").all()
+
     def values(self, day_first: bool | None, last_year: int | None = None) -> tuple[pd.Series, int | None]:
         """The dates, and the last year that two digits can mean: `last_year`, or else what the column suggests."""
+        if self.cells.dropna().str.match(ISO).all():  # The usual case needs no rewriting.
+            dates = pd.to_datetime(self.cells, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+            if dates.count() == self.cells.count():
+                return dates.dt.tz_localize(None), last_year
         codes, distinct = pd.factorize(self.cells)
         cells = pd.Series(distinct, dtype="str")
         text = cells.where(cells.str.match(ANY_DATE) | cells.str.match(COMPACT))
@@ -77,13 +89,15 @@ def looks_like_date(cell: str) -> bool:
 
 def numbers_are_dates(name: str, values: np.ndarray) -> bool:
     """Whether a column named like a date holds a spreadsheet's serial numbers, or 20240105."""
-    if not name_says_date(name) or np.isnan(values).all():
+    is_date = name_says_date(name)
+    if not (is_date or name_says_event(name)) or np.isnan(values).all():
         return False
     values = values[~np.isnan(values)]
     is_compact = (values > 19_000_000) & (values < 21_000_000) & (values % 100 <= 31) & (values // 100 % 100 <= 12)
-    # From 1927 to 2064. SAS and Stata count from 1960, so that their recent days pass for dates 60 years earlier.
-    is_serial = (values >= 10_000) & (values < 60_000)
-    is_recent = np.median(values) > 25_569 or name_says_birth(name)
+    low, high = SERIALS if is_date else RECENT_SERIALS
+    is_serial = (values >= low) & (values < high)
+    # SAS and Stata count from 1960, so that their recent days would pass for dates 60 years earlier.
+    is_recent = np.median(values) > SERIAL_OF_1970 or name_says_birth(name)
     return bool(is_compact.mean() >= 0.95 or (is_serial.mean() >= 0.95 and is_recent))
 
 
@@ -93,7 +107,7 @@ def parse_dates(name: str, cells: pd.Series, *, forced: bool = False) -> Dates |
         sample = cells.dropna().head(1000)
         is_date = sample.str.match(ANY_DATE)
         if is_date.any():  # A spreadsheet may have taken the format from some.
-            is_date |= sample.str.fullmatch(SERIAL) & name_says_date(name)
+            is_date |= sample.str.fullmatch(SERIAL) & (name_says_date(name) or name_says_event(name))
         if not is_date.mean() >= 0.8:
             return None
     year_last = cells[cells.str.match(YEAR_LAST)].drop_duplicates()

@@ -86,7 +86,7 @@ def delimited_grid(path: Path, head: str, separator: str, encoding: str, section
         grid = split_cells(partial(pa.OSFile, str(path)), separator, width, line_count, path)
     else:
         grid = split_cells(as_saved, separator, width, line_count, path)
-    _refuse_open_quotes(grid, line_count, separator, path)
+    _refuse_open_quotes(grid, line_count, separator, head, path)
     return grid
 
 
@@ -99,14 +99,17 @@ def _usual_width(head: str, separator: str) -> tuple[int, float]:
     return width, widths[width] / widths.total()
 
 
-def _refuse_open_quotes(grid: Grid, line_count: int, separator: str, path: Path) -> None:
+def _refuse_open_quotes(grid: Grid, line_count: int, separator: str, head: str, path: Path) -> None:
     """A quote that is never closed swallows the following rows into one cell."""
+    # Prose has a space after each comma. Records do not, unless those at the top do too.
+    is_spaced = separator == " " or f"{separator} " in head.partition("\n")[0]
+    between = re.compile(re.escape(separator) + ("" if is_spaced else "(?! )"))
     starts = np.sort(np.concatenate([grid.lines, [line for line, _ in grid.odd_rows]]))
     long = starts[np.diff(starts, append=line_count + 1) > 1]
     for line, cells in sorted(grid.rows_at(np.flatnonzero(np.isin(grid.lines, long))) + grid.odd_rows):
         for cell in cells:
             whole_lines = cell.split("\n")[1:-1]
-            widths = {text.count(separator) + 1 for text in whole_lines}
+            widths = {len(between.findall(text)) + 1 for text in whole_lines}
             # In a narrow table, a few lines of prose can have the table's width by chance.
             is_telling = len(whole_lines) > 10 or (len(grid.columns) > 2 and separator != " ")
             if is_telling and len(widths) == 1 and widths.pop() >= max(2, len(grid.columns)):

@@ -9,6 +9,7 @@ from foldwise.files import visible_files
 from foldwise.messages import Problem, find_column, loose, study_line
 from foldwise.read.cells import read_cells
 from foldwise.read.fetch import fetch_file, fetch_folder
+from foldwise.read.spellings import whole_ids
 from foldwise.study.table_keys import GraphKeys
 from foldwise.table import ID, Table, as_text
 from foldwise.table_facts import TableFacts
@@ -18,8 +19,8 @@ USUAL_NAMES = {"sender": ("from", "sender", "source"), "recipient": ("to", "reci
 
 
 def node_names(cells: pd.Series) -> pd.Series:
-    """Without case, and without the leading zeros that a spreadsheet may have taken from one file only."""
-    return as_text(cells).str.strip().str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
+    """Without case, and without what a spreadsheet may have done to the digits of one file only."""
+    return whole_ids(as_text(cells).str.strip()).str.lower().str.replace(r"^0+(\d+)$", r"\1", regex=True)
 
 
 def graph_key(table: Table[TableFacts], graph: GraphKeys) -> str:

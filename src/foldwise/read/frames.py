@@ -1,6 +1,5 @@
 """The columns of a DataFrame as floats or text, like those of any other table."""
 
-import re
 from decimal import Decimal
 
 import numpy as np
@@ -27,7 +26,7 @@ def cell_text(cell: object) -> str:
     text = repr(float(cell)) if isinstance(cell, float) else format(cell, "f")
     text = text.removesuffix(".0")
     # The extra zero keeps a true 1.234 from being taken for a thousands separator.
-    return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
 
 
 def _heading(name: object) -> str:

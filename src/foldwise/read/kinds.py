@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.read.names import name_says_code, name_says_id, name_says_serial
-from foldwise.read.numbers import Numbers
+from foldwise.read.numbers import Numbers, has_fractions
 from foldwise.read.spellings import GROUPED
 from foldwise.study.values import ColumnType
 
@@ -14,7 +14,7 @@ FEW = 10
 def infer_kind(name: str, cells: pd.Series, numbers: Numbers | None) -> tuple[ColumnType, str]:
     """The type, and why the column is not a feature if it is not. `numbers` are the cells as numbers, if any are."""
     values = np.empty(0) if numbers is None else numbers.by_mark["."]
-    if cells.dtype == np.float64 and (values[:100] % 1 > 0).any():  # The usual case, and the quickest to tell.
+    if cells.dtype == np.float64 and has_fractions(values):  # The usual case, and the quickest to tell.
         return "number", ""
     present = cells.dropna()
     if present.empty:
@@ -22,8 +22,7 @@ def infer_kind(name: str, cells: pd.Series, numbers: Numbers | None) -> tuple[Co
     parsed = values[~np.isnan(values)]
     numeric = numbers is not None and _is_numeric(cells, numbers)
     named_id, named_code, named_serial = name_says_id(name), name_says_code(name), name_says_serial(name)
-    has_fractions = numeric and (parsed != parsed.round()).any()
-    if has_fractions and not ((named_id or named_code or named_serial) and _is_grouped(present)):
+    if numeric and has_fractions(parsed) and not ((named_id or named_code or named_serial) and _is_grouped(present)):
         return "number", ""
     distinct = present.nunique()
     if distinct > FEW and (named_id or ((named_code or named_serial) and distinct >= 0.5 * len(present))):

@@ -22,6 +22,33 @@ BIRTH_WORDS = {
     "nacimiento",
 }
 DATE_WORDS = {"date", "datetime", "timestamp", "dt", "datum", "fecha"} | BIRTH_WORDS - {"birth"}
+EVENT_WORDS = {
+    "day",
+    "time",
+    "when",
+    "start",
+    "end",
+    "due",
+    "since",
+    "until",
+    "expiry",
+    "admission",
+    "discharge",
+    "visit",
+}
+EVENT_WORDS |= {
+    "filed",
+    "opened",
+    "closed",
+    "created",
+    "updated",
+    "received",
+    "reported",
+    "submitted",
+    "issued",
+    "posted",
+}
+EVENT_WORDS |= {"admitted", "discharged", "hired", "joined", "registered", "ordered", "shipped", "started", "ended"}
 
 
 def words(name: str) -> list[str]:
@@ -53,6 +80,11 @@ def name_says_date(name: str) -> bool:
     if parts[-2:] == ["to", "date"]:
         return False
     return bool(DATE_WORDS & {*parts[:1], *parts[-1:]}) or (len(parts) > 1 and parts[-1] in ("on", "at"))
+
+
+def name_says_event(name: str) -> bool:
+    """As 'filed' and contract_start do. That is a weaker sign of a date."""
+    return bool(EVENT_WORDS & set(words(name)[-1:]))
 
 
 def name_says_birth(name: str) -> bool:

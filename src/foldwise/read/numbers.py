@@ -19,6 +19,8 @@ UNIT = re.compile(
 )
 BOUND = re.compile(r"^(?:[<>]=?|[≤≥~≈])\s*|(?<=\d)\+$")
 OPTIONS = r"\d{1,2}(?:[,;|] ?\d{1,2})*"
+# A quick test, before cells are read one by one: no word in front but a currency, and no time of day.
+MAY_BE_NUMBER = r"^[^A-Za-z]*(?:[A-Z]{3}|[A-Z]{1,2}\$)?[^A-Za-z]*(?:\pN[^:]*|\$ *-)$"
 SAMPLE = 1000
 LONGEST = 60  # Characters. A longer cell is not a number that anyone wrote.
 
@@ -86,10 +88,17 @@ def parse_numbers(cells: pd.Series, *, forced: bool = False, unit: str = "") -> 
     """
     if cells.dtype == np.float64:
         return _single(cells.to_numpy(), set())
-    present = cells.dropna()
-    sample = present.iloc[:: max(1, len(present) // SAMPLE)].tolist()
-    if (plain := cast_plain(pa.chunked_array(pa.array(cells)))) is not None:
+    text = pa.chunked_array(pa.array(cells))
+    if (plain := cast_plain(text)) is not None:
         return _single(plain[0], {"."} if plain[1] else set())
+    present = text.drop_null()
+    spread = present.take(np.arange(0, len(present), max(1, len(present) // SAMPLE)))
+    if not forced and pc.sum(pc.match_substring_regex(spread, MAY_BE_NUMBER)).as_py() < 0.2 * len(spread):
+        return None
+    has_points = pc.any(pc.match_substring(text, ".")).as_py()
+    if not has_points and (plain := cast_plain(pc.replace_substring(text, ",", "."))) is not None:
+        return _single(plain[0], {","})
+    sample = spread.to_pylist()
     shared = _shared_unit(sample) or unit
 
     def bare(cell: str) -> str:
@@ -151,6 +160,11 @@ def lists_options(cells: pd.Series, *, file_has_points: bool) -> bool:
     are_options = 2 * len(later & {options[0] for options in lists}) >= len(later)
     in_order = all(int(options[0]) <= int(options[-1]) for options in lists)
     return are_options and (file_has_points or (in_order and len(later) > 2))
+
+
+def has_fractions(values: np.ndarray) -> bool:
+    """Whether any of these numbers is not whole. The first few usually tell."""
+    return any((np.floor(part) < part).any() for part in (values[:100], values[100:]))
 
 
 def _shows_point(cells: Iterable[str]) -> bool:

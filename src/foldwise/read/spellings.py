@@ -20,7 +20,7 @@ SHORT_CODE = re.compile(r"[^\W\d_]{1,2}|(?:([a-z])\1+)+")
 
 def plain(cell: str) -> str:
     """A cell without what never tells two values apart, and without case: 'Yes.' is yes, and 40.0 is 40."""
-    text = loose(cell)
+    text = loose(cell.strip("\0"))
     text = text.strip("'\"") or text
     # But 40.000 may be forty thousand.
     if re.fullmatch(r"[-+]?\d{1,15}[.,](0{1,2}|0{4,}|0+e[-+]?00?)|[01][.,]000|\+\d", text):
@@ -41,6 +41,8 @@ def code_key(cell: str) -> str:
 def whole_ids(ids: pd.Series) -> pd.Series:
     """Ids of digits without the .0 or the thousands separators that they were saved with."""
     if not ids.dropna().head(1000).str.fullmatch(rf"\d+(?:[.,]0{{1,2}})?|{GROUPED}").mean() > 0.9:
+        return ids
+    if not ids.str.contains(r"\D").any():
         return ids
     whole = ids.str.replace(POINT_ZERO, r"\1", regex=True)
     whole = whole.mask(whole.str.fullmatch(GROUPED), whole.str.replace(r"\D", "", regex=True))

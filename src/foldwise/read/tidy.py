@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from foldwise.read.missing import LONGEST_MARK, is_error, missing_marks
-from foldwise.read.numbers import cast_plain
+from foldwise.read.numbers import cast_plain, has_fractions
 
 QUOTED_FORMULA = '^="(.*)"$'  # How exports keep a spreadsheet from taking the zeros off 0040.
 EXACT = 1e15  # A float holds every whole number below this.
@@ -52,7 +52,7 @@ def _as_floats(text: pa.ChunkedArray) -> Tidy | None:
     if (plain := cast_plain(text)) is None:
         return None
     values, has_points = plain
-    if not (values[:100] % 1 > 0).any():
+    if not has_fractions(values):
         # Leading zeros and very many digits are those of a code.
         after_zero = pc.unique(text.filter(pc.starts_with(text, "0")))
         if pc.any(pc.match_substring_regex(after_zero, r"^0[\deE]")).as_py() or (np.abs(values) >= EXACT).any():

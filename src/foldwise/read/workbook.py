@@ -58,6 +58,8 @@ def cell_address(line: int, position: int) -> str:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, CellError):
         return cell.value if cell.value in (*ERRORS, "#NULL!") else "#ERROR!"
     return cell_text(cell)

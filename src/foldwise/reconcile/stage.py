@@ -26,8 +26,9 @@ def reconcile_table(table: Table[CleanFacts], study: Study) -> tuple[Table[Recon
     kept = [match_name(name, table.types) for name in study.data.keep]
     sparse = {}
     for name in table.of_type("number", "category", "date"):
-        share = table.frame[name].isna().mean()
-        if share > study.clean.max_missing and name not in kept:
+        share, written = table.frame[name].isna().mean(), table.facts.written[name]
+        # A flag's blank is a value, and a code that was only found to mean missing may be one.
+        if share - written.coded_share > study.clean.max_missing and not written.is_flag and name not in kept:
             sparse[name] = f"{share:.0%} empty, over `clean.max_missing`"
             table.record("drop column", sparse[name], column=name)
     return table.with_facts(ReconciledFacts(**dict(table.facts), rules=rules, sparse=sparse)), mismatches

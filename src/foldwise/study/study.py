@@ -97,6 +97,10 @@ class Study(Section):
     score: Text | None = Field(
         default=None, description="A file of new rows to score with the final model, into `scored.csv`."
     )
+    accept_changes: bool = Field(
+        default=False,
+        description="Score that file even if a column is unreadable, in another unit, mostly unseen or newly blank.",
+    )
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from foldwise.study.section import Section
-from foldwise.study.values import ColumnType, DecimalMark, Header, Key, ListOf, Number, Share, Text, Whole
+from foldwise.study.values import Codes, ColumnType, DecimalMark, Header, Key, ListOf, Number, Share, Text, Whole
 
 
 class Download(Section):
@@ -47,8 +47,8 @@ class Spelling(Reading):
 class Data(Spelling):
     path: Text = Field(
         default="",
-        description="The table: delimited text under any extension, xlsx, xls, ods, Parquet, "
-        "ARFF, or a pickled dict of rows.",
+        description="The table: delimited text under any extension, xlsx, xls, ods, Parquet, ARFF, "
+        "a Stata, SPSS or SAS file, a web page, or a pickled dict of rows.",
     )
     label: Text = Field(
         default="", description="The column to predict. Without a header, columns are `column_1`, `column_2` and so on."
@@ -77,6 +77,11 @@ class Data(Spelling):
     )
     types: dict[Key, ColumnType] = Field(
         default={}, description="Column: type, where the inferred one is wrong. Text and ids are never features."
+    )
+    missing: Codes | None = Field(
+        default=None,
+        description="Codes for a missing value, such as `[-999]`, or `COLUMN: [codes]`. By default a pile of such a "
+        "code far from a column's other values counts as missing; `[]` keeps it as a value.",
     )
     sort_by_id: bool = Field(default=False, description="Sort the rows by id before splitting.")
     download: Download | None = None

@@ -90,6 +90,18 @@ def _column_or_false(value: object) -> str | bool:
     return str(value) if truth is None else truth
 
 
+def _codes(value: object) -> tuple[str, ...] | dict[str, tuple[str, ...]]:
+    def listed(codes: object) -> tuple[str, ...]:
+        items = codes if isinstance(codes, list | tuple) else [codes]
+        if any(item is None or isinstance(item, Mapping | list | tuple) for item in items):
+            raise WrongType("a list of codes, or `COLUMN: [codes]`")
+        return tuple(map(str, items))
+
+    if isinstance(value, Mapping):
+        return {_key(name): listed(codes) for name, codes in value.items()}
+    return listed(value)
+
+
 def _named(value: object) -> object:
     """A list of names stands for those names without settings."""
     if isinstance(value, list | tuple) and all(isinstance(name, str) for name in value):
@@ -104,6 +116,7 @@ Number = Annotated[float, BeforeValidator(as_number)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Header = Annotated[int | bool, PlainValidator(_header)]
 ColumnOrFalse = Annotated[str | bool, PlainValidator(_column_or_false)]
+Codes = Annotated[tuple[str, ...] | dict[str, tuple[str, ...]], BeforeValidator(_codes)]
 # An estimator's argument: a number, a word, a list, or a nested estimator.
 Parameter = Annotated[JsonValue, BeforeValidator(_parameter)]
 Parameters = dict[Key, Parameter]

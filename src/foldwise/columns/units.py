@@ -1,0 +1,54 @@
+"""Whether new numbers are in the unit of the training table's."""
+
+import numpy as np
+
+from foldwise.arrays import Array
+from foldwise.messages import listing
+from foldwise.read.missing import find_sentinels
+from foldwise.read.numbers import CURRENCY
+from foldwise.read.parsed import Known
+
+TIMES = 20  # Between the usual size of a number in training and now.
+LEAST_VALUES = 10
+
+
+def other_unit(unit: str, values: Array, known: Known) -> str:
+    """How the written `unit` differs from that of training, as a phrase to follow the column's name; or ""."""
+    usual = known.written.unit
+    if usual is None or unit == usual:
+        return ""
+    # A cell's format adds or removes a currency sign, and writes 0.12 as 12%, without changing its value.
+    if {unit, usual} == {"", "%"}:
+        times = _times_the_size(values, known)
+        is_same = times is None or (times > 0.1 if unit else times < 10)
+    else:
+        is_same = not unit or (not usual and bool(CURRENCY.fullmatch(unit)))
+    if is_same:
+        return ""
+    now, before = (f"in {name}" if name else "a plain number" for name in (unit, usual))
+    return f"is {now}, but was {before} in training"
+
+
+def other_size(values: Array, known: Known) -> str:
+    """Like `other_unit`, for what shows only in the numbers: a unit that is not written, or a new code for missing."""
+    size = known.written.size
+    if known.extent is None or size is None:
+        return ""
+    low, high = known.extent
+    if codes := [f"{code:.10g}" for code in find_sentinels(values) if not low <= code <= high]:
+        return (
+            f"holds {listing(codes)}, which looks like a code for missing: it ran from {low:g} to {high:g} in training"
+        )
+    times = _times_the_size(values, known)
+    if times is None or 1 / TIMES < times < TIMES or np.count_nonzero(np.abs(values) > 0) < LEAST_VALUES:
+        return ""
+    # Where sizes vary this much anyway, a file of the large or of the small cases is no surprise.
+    if known.written.usual_sizes and known.written.usual_sizes[0] <= times * size <= known.written.usual_sizes[1]:
+        return ""
+    return f"is usually about {times * size:.3g}, but was about {size:.3g} in training, as if in another unit"
+
+
+def _times_the_size(values: Array, known: Known) -> float | None:
+    sizes = np.abs(values)
+    sizes = sizes[sizes > 0]
+    return float(np.median(sizes)) / known.written.size if len(sizes) and known.written.size else None

@@ -1,0 +1,90 @@
+"""A new file is understood as the training table was, or the scoring stops and names the column."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import SMALL, Stages, claims
+
+from foldwise.messages import Problem
+
+
+def table(seed):
+    random = np.random.default_rng(seed)
+    return claims(seed=seed).assign(
+        weight=[f"{value:.1f} kg" for value in random.uniform(10, 90, 120)],
+        rate=random.uniform(1, 20, 120).round(1),
+        share=random.uniform(0, 1, 120).round(2),
+        branch=random.choice(["0010", "0020", "0040"], 120),
+        prior=random.integers(0, 2, 120),
+        police=random.choice(["yes", "no"], 120),
+        ticked=random.choice(["x", None, None], 120),
+        glucose=np.where(random.random(120) < 0.1, -999, random.normal(100, 10, 120).round()),
+    )
+
+
+NEW = table(1)
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return Stages(tmp_path_factory.mktemp("model"), table(0), **SMALL | {"classifiers": ["lda"]}).model()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"branch": NEW["branch"].astype(float).astype(str)},
+        {"branch": NEW["branch"].astype(int)},
+        {"prior": NEW["prior"].map({1: "TRUE", 0: "FALSE"})},
+        {"police": NEW["police"].map({"yes": 1, "no": 0})},
+        {"ticked": NEW["ticked"].fillna("no")},
+        {"weight": NEW["weight"].str.removesuffix(" kg")},
+        {"share": [f"{100 * value:.0f}%" for value in NEW["share"]]},
+        {"glucose": NEW["glucose"].replace(-999, np.nan)},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_another_spelling_gives_the_same_scores(model, tmp_path, change):
+    NEW.assign(**change).to_csv(tmp_path / "new.csv", index=False)
+    np.testing.assert_allclose(model.score_file(tmp_path / "new.csv")["score"], model.score(NEW)["score"])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"police": None}, "'police' is blank in 120 of 120 rows, but never in training"),
+        ({"weight": NEW["weight"].str.replace("kg", "lb")}, "'weight' is in lb, but was in kg"),
+        ({"rate": NEW["rate"].astype(str) + "%"}, "'rate' is in %, but was a plain number"),
+        ({"rate": NEW["rate"] * 1000}, "'rate' is usually about .* another unit"),
+        ({"rate": NEW["rate"].mask(NEW.index < 9, -999)}, "'rate' holds -999"),
+        ({"rate": "high"}, "'rate' cannot be read as a number in 120"),
+        ({"rate": "#REF!"}, "'rate' cannot be read as a number in 120"),
+        ({"branch": "Leeds"}, "'branch' has levels not seen in training"),
+    ],
+)
+def test_a_changed_column_stops_the_scoring_unless_that_is_accepted(model, change, message):
+    with pytest.raises(Problem, match=f"{message}.*--accept-changes"):
+        model.score(NEW.assign(**change))
+    notes = model.score(NEW.assign(**change), accept_changes=True)["note"]
+    assert notes.str.contains(next(iter(change))).all()
+
+
+def test_a_few_rows_like_those_of_training_are_never_refused(model):
+    for size in (1, 3, 12):
+        for start in range(0, 120, 12):
+            assert len(model.score(NEW[start : start + size], reasons=False)) == size
+
+
+def test_an_odd_row_gets_a_note(model):
+    new = NEW.copy()
+    new.loc[2, "weight"] = "31 lb"
+    assert model.score(new)["note"][1:4].tolist() == ["", "weight: not a number", ""]
+
+
+@pytest.mark.parametrize("name", ["new.csv", "new.xlsx"])
+def test_an_empty_row_keeps_its_place(model, tmp_path, name):
+    new = NEW.drop(columns="claim_id").mask(pd.Series(NEW.index.isin([0, 3])), axis=0)
+    (new.to_csv if name.endswith("csv") else new.to_excel)(tmp_path / name, index=False)
+    scored = model.score_file(tmp_path / name)
+    assert scored["id"].tolist() == [str(row) for row in range(1, 121)]
+    np.testing.assert_allclose(scored["score"][4:], model.score(NEW)["score"][4:])
