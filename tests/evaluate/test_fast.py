@@ -27,6 +27,18 @@ def test_a_stand_in_gives_what_scikit_learn_gives(spec):
     assert False not in verdicts and verdicts.count(True) >= (45 if spec in TRANSFORMERS else 20)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_selection_from_a_wide_table_with_ties_and_huge_offsets(seed):
+    random = np.random.default_rng(seed)
+    labels = (random.random(150) < 0.15).astype(int)
+    matrix = random.normal(size=(150, 300)) + 10.0 ** (seed % 4 * 2)
+    if seed % 3 == 1:
+        matrix[:, 150:] = 3 * matrix[:, :150]
+    if seed % 3 == 2:
+        matrix[:, 7] = 0.1
+    assert agrees(example("SelectKBest", k=9), Training(matrix, labels), matrix[:5])
+
+
 def test_the_self_check_tries_every_stand_in():
     assert {spec.estimator for spec in CLASSIFIERS + TRANSFORMERS} == set(STAND_INS)
 

@@ -19,7 +19,7 @@ from foldwise.splits.folds import Split
 # Past this many cells, further splits and rows change little and cost much.
 MOST_CELLS = 3_000_000
 MOST_CELLS_PER_TREE = 200_000
-MOST_CELLS_IN_TREES = 1_500_000
+MOST_CELLS_IN_TREES = 600_000
 
 
 def score_features(data: Dataset, splits: Iterable[Split], *, k: int, indicator: bool, fast: bool) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from foldwise.arrays import Array
 from foldwise.evaluate.fast.base import is_count, require
 from foldwise.evaluate.fast.trees import DecisionTree
 
-CELLS_PER_BLOCK = 4_000_000
+SMALL_CELLS, CELLS_PER_BLOCK = 20_000, 4_000_000
 
 
 def anova_f(matrix: Array, labels: Array) -> Array:
@@ -27,6 +27,23 @@ def _anova_f(matrix: Array, labels: Array) -> Array:
         return between / ((total - between) / (len(labels) - 2))
 
 
+def _rough_scores(matrix: Array, labels: Array, k: int) -> Array | None:
+    """Scores in the order of F, without a copy of the matrix. None if rounding could change which `k` are best."""
+    rows, positives = len(labels), labels.sum()
+    in_all, in_positives = np.stack([np.ones(rows), labels]) @ matrix
+    squares = np.einsum("ij,ij->j", matrix, matrix)
+    with np.errstate(all="ignore"):
+        total = squares - in_all**2 / rows
+        explained = (in_positives - in_all * positives / rows) ** 2 * rows / (positives * (rows - positives)) / total
+        # How far scikit-learn's sums, or these, can be off.
+        error = 4 * rows * np.finfo(float).eps * squares / total
+    if k >= len(explained) or not (total > 0).all() or not (explained + error < 1).all():
+        return None
+    order = np.argsort(explained)
+    is_clear = (explained + error)[order[:-k]].max() < (explained - error)[order[-k:]].min()
+    return explained if is_clear else None
+
+
 class Selector:
     support: Array
 
@@ -43,7 +60,9 @@ class KBest(Selector):
         self.k = k
 
     def fit_transform(self, matrix: Array, labels: Array) -> Array:
-        scores = anova_f(matrix, labels)
+        scores = _rough_scores(matrix, labels, self.k) if matrix.size > SMALL_CELLS else None
+        if scores is None:
+            scores = anova_f(matrix, labels)
         scores[np.isnan(scores)] = np.finfo(float).min
         self.support = np.zeros(len(scores), bool)
         self.support[np.argsort(scores, kind="stable")[-self.k :]] = True
