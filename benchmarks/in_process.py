@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from foldwise.clean.stage import clean_table
 from foldwise.columns.typed import read_table
+from foldwise.compare.history import History
 from foldwise.compare.stage import Comparison, compare
 from foldwise.evaluate.evaluation import Evaluation
 from foldwise.evaluate.feature_scores import score_features
@@ -47,9 +46,9 @@ class InProcess:
         splits = self._splits.get(self.configurations[name].selection.name, self.splits)
         return cross_validate(self.learner(name, fast), lambda: splits)
 
-    def compare(self, history: pd.DataFrame | None = None) -> Comparison:
+    def compare(self, history: History | None = None) -> Comparison:
         scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.marks_gaps, fast=True)
-        return compare(self.evaluate, self.data, self.layout, scores, history, self.study)
+        return compare(self.evaluate, self.data, self.layout, scores, history or History(), self.study)
 
     def model(self, comparison: Comparison | None = None) -> Model:
         return fit_model(self.data, self.layout, (comparison or self.compare()).summary, self.study)

@@ -26,8 +26,9 @@ rule compare:
         runtime=plan.minutes,
     params:
         # Added to, and so not among the outputs, which Snakemake deletes before the job.
-        history=str(results / "history.csv"),
-        study=plan.keys("name", "caveat", "simulate", "ranking", "fast", *SEARCH_KEYS),
+        history=str(results / "history.json"),
+        history_csv=str(results / "history.csv"),
+        study=plan.keys("name", "caveat", "simulate", "data.population_share", "ranking", "fast", *SEARCH_KEYS),
         script=plan.script("compare.py", reads="study/*.yaml"),
     run:
         runner.run(input, output, params, wildcards, threads, log)

@@ -14,17 +14,18 @@ from foldwise.workflow.job import Job
 
 def main(job: Job) -> None:
     predictions, records = job.input.by_configuration("predictions"), job.input.by_configuration("records")
-    history = Path(job.params["history"])
+    history, history_csv = Path(job.params["history"]), Path(job.params["history_csv"])
     found = compare(
         lambda name: Evaluation.load(predictions[name], records[name]),
         Dataset.load(job.input["features"]),
         Layout.load(job.input["layout"]),
         read_frame(job.input["feature_scores"]),
-        read_history(history),
+        read_history(history, history_csv),
         job.study,
     )
-    write_csv(history, found.history)
-    job.kept_up.append(history)
+    write_json(history, found.history)
+    write_csv(history_csv, found.history.table())
+    job.kept_up.extend([history, history_csv])
     write_json(job.output["summary"], found.summary)
     write_csv(job.output["comparison_csv"], found.table)
     write_text(job.output["comparison_md"], markdown_page(found.summary, found.table))

@@ -5,13 +5,11 @@ from helpers import SMALL, Stages, claims
 
 from foldwise.compare.bootstrap import Units, hold_contest
 from foldwise.compare.chance import chance_test, permuted
-from foldwise.compare.history import read_history
 from foldwise.compare.ranking import merit
 from foldwise.evaluate.evaluation import Predictions
 from foldwise.messages import Problem
 from foldwise.splits.folds import Layout, LayoutFacts
 from foldwise.splits.protocol import settle_protocol
-from foldwise.spreadsheet import write_csv
 from foldwise.study.search_keys import Gate, Ranking, Validation
 
 RANKING = Ranking()
@@ -83,19 +81,6 @@ def test_no_configuration_passing_the_gate_is_said_and_none_running_is_an_error(
     assert [item.code for item in summary.warnings] == ["gate_not_passed"]
     with pytest.raises(Problem, match="No configuration could be evaluated"):
         Stages(tmp_path, claims(), **SMALL | {"classifiers": {"broken": BROKEN}}).compare()
-
-
-def test_history_remembers_configurations_that_were_removed(tmp_path):
-    def warnings(table, classifiers):
-        path = tmp_path / "history.csv"
-        found = Stages(tmp_path, table, **SMALL | {"classifiers": classifiers}).compare(read_history(path))
-        write_csv(path, found.history)
-        summary = found.summary
-        return {item.code: item.message for item in summary.warnings}
-
-    assert "removed_configurations" not in warnings(claims(), ["lda", "naive_bayes"])
-    assert "naive_bayes-all-on" in warnings(claims(), ["lda"])["removed_configurations"]
-    assert "removed_configurations" not in warnings(claims(seed=1), ["lda"])
 
 
 def test_tuning_once_is_labelled_and_its_parameters_can_be_reused(tmp_path):

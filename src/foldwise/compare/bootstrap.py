@@ -13,7 +13,7 @@ from foldwise.compare.instability import measure_instability, settle_instability
 from foldwise.compare.intervals import ADDED_BY_INSTABILITY, TAIL, independent_rows, interval, trials_by_metric
 from foldwise.compare.ranking import merit
 from foldwise.evaluate.evaluation import Predictions
-from foldwise.evaluate.metrics import COUNTS, METRICS, TERMS, metrics_of
+from foldwise.evaluate.metrics import COUNTS, TERMS, metrics_of
 from foldwise.study.search_keys import Ranking
 
 RESAMPLES = 1000
@@ -105,7 +105,7 @@ def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking) -> Contes
     pooled_trials = trials_by_metric(pooled_sums[: len(COUNTS)], positives[winner], negatives[winner])
 
     intervals, corrected, corrected_interval = {}, {}, {}
-    for name in METRICS:
+    for name in apparent:
         own_variance, picked_variance = _variance(on_left_out[name]), _variance(on_left_out[name][of_picked])
         intervals[name] = interval(name, apparent[name], own_variance, trials[name], instability)
         estimate = _corrected(apparent[name][winner], pooled[name], search_instability)

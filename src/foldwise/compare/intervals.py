@@ -16,6 +16,7 @@ ADDED_BY_INSTABILITY = {
     "accuracy": 0.4,
     "precision": 0.15,
     "recall": 0.4,
+    "specificity": 0.4,
     "f1": 0.15,
     "f2": 0.2,
     "roc_auc": 0.6,
@@ -40,6 +41,7 @@ def trials_by_metric(counts: Array, positives: Array, negatives: Array) -> dict[
         "accuracy": positives + negatives,
         "precision": flagged,
         "recall": positives,
+        "specificity": negatives,
         "f1": (positives + flagged) / 2,
         "f2": (4 * positives + flagged) / 5,
         # A proportion of this many trials varies as the ROC AUC of random scores does.

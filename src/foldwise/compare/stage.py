@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from foldwise.compare import tables
 from foldwise.compare.bootstrap import Units
+from foldwise.compare.earlier_tries import history_warnings
 from foldwise.compare.entries import Entry, rank
-from foldwise.compare.history import extended_history
+from foldwise.compare.history import History, tries_of
 from foldwise.compare.summarise import search_warnings, summarise
 from foldwise.compare.summary import Summary
 from foldwise.evaluate.evaluation import Evaluation
@@ -29,7 +31,7 @@ class Comparison:
     table: pd.DataFrame  # A row per configuration, best first.
     tuning: pd.DataFrame
     features: pd.DataFrame
-    history: pd.DataFrame
+    history: History
     tuned_study: str
 
 
@@ -38,13 +40,13 @@ def compare(
     data: Dataset,
     layout: Layout,
     feature_scores: pd.DataFrame,
-    history: pd.DataFrame | None,
+    history: History,
     study: Study,
 ) -> Comparison:
     """Rank the study's configurations, and correct the winner's score. Raises a Problem if none of them ran.
 
     `evaluation_of` gives a configuration's evaluation by its name, and is asked for one at a time.
-    `history` holds the earlier runs of this study, if there were any.
+    `history` holds the earlier runs of this study.
     """
     units = Units(layout.groups, data.labels, layout.seed, most_features(data.columns))
     entries = []
@@ -61,16 +63,18 @@ def compare(
         )
     ran, contest = rank(entries, units, study.ranking)
     protocol = layout.facts.protocol
-    history, removed = extended_history(history, ran, contest, data.facts, protocol)
+    tries = tries_of(ran, contest, data.facts, protocol)
     summary = summarise(entries, ran, contest, units, data.facts, protocol, study)
-    found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries, removed)]
+    found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries)]
+    if history.tries:
+        found += history_warnings(history, tries, has_gaps=bool(np.isnan(data.values.min())))
     notes = _caveats(study) + sorted(found, key=lambda note: note.code != "possible_leak")
     return Comparison(
         summary=summary.model_copy(update={"warnings": notes}),
         table=tables.comparison_table(entries, ran, contest, study.ranking),
         tuning=tables.tuning_table(ran),
         features=tables.feature_table(feature_scores, ran),
-        history=history,
+        history=history.with_tries(tries),
         tuned_study=tables.tuned_study(ran),
     )
 

@@ -1,6 +1,9 @@
 """The content of summary.json: the winner, its corrected score, and all that qualifies it."""
 
-from pydantic import Field
+import math
+from typing import SupportsFloat
+
+from pydantic import Field, computed_field
 
 from foldwise.messages import Note
 from foldwise.records import Record
@@ -13,6 +16,11 @@ from foldwise.table_facts import Checksum, FileFormat, TypeOrLabel
 FORMAT = 2
 
 Scores = dict[str, float | None]  # By metric; None where it is undefined.
+
+
+def number_or_none(value: SupportsFloat) -> float | None:
+    """A score as it is stored: NaN becomes None."""
+    return None if math.isnan(value) else float(value)
 
 
 class Result(Record):
@@ -39,6 +47,11 @@ class Counts(Record):
     fp: int
     fn: int
     tn: int
+
+    @property
+    def share(self) -> float:
+        """Of positives, among the held-out rows."""
+        return (self.tp + self.fn) / (self.tp + self.fp + self.fn + self.tn)
 
 
 class Baselines(Record):
@@ -67,4 +80,12 @@ class Summary(Result):
     winner_params: Parameters | None  # With `tuning: once`, what it chose.
     beats_baselines: bool
     without_manual_lists: Result | None = Field(default=None, exclude_if=lambda result: result is None)
+    # With `data.population_share`: the scores before they were restated for it.
+    at_held_out_share: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     warnings: list[Note] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def assumed_share(self) -> float:
+        """The share of positives among new rows that the scores and the baselines hold for."""
+        return self.baselines.flag_everyone["precision"]

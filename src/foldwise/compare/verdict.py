@@ -17,8 +17,8 @@ def verdict(summary: Summary) -> list[str]:
     corrected, interval = summary.corrected, summary.interval
 
     def in_100(metric: str) -> str:
-        low, high = (round(100 * (bound or 0)) for bound in interval[metric])
-        return f"about {round(100 * (corrected[metric] or 0))} ({low} to {high})"
+        low, high = map(per_100, interval[metric])
+        return f"about {per_100(corrected[metric])} ({low} to {high})"
 
     tried = summary.configurations["ok"]
     sentences = [f"The best of {tried} configurations is {_described(summary)}."]
@@ -33,6 +33,7 @@ def verdict(summary: Summary) -> list[str]:
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."
     )
+    sentences.append(_assumption(summary))
     everyone, at_random = summary.baselines.flag_everyone["f1"], summary.baselines.flag_at_random["f1"]
     if summary.beats_baselines:
         standing = f"beats flagging everyone ({everyone:.2f}) and flagging at random ({at_random:.2f})"
@@ -47,6 +48,24 @@ def verdict(summary: Summary) -> list[str]:
         f"{summary.apparent['f1']:.2f}. That {standing}."
     )
     return sentences
+
+
+def per_100(share: float | None) -> str:
+    """A whole number, but for the small shares that rare positives give, which keep their first digit."""
+    count = 100 * (share or 0)
+    return f"{count:.1g}" if 0.01 <= count < 1 else f"{count:.0f}"
+
+
+def percent(share: float) -> str:
+    """To three digits, such as 12.5% or 0.015%."""
+    return f"{100 * share:.3g}%"
+
+
+def _assumption(summary: Summary) -> str:
+    assumed = f"Precision and F1 assume that {percent(summary.assumed_share)} of new rows are positive"
+    if summary.at_held_out_share:
+        return f"{assumed}; the tables of scores are for the {percent(summary.counts.share)} among the rows tested."
+    return f"{assumed}, as among the rows tested; for another share, set `data.population_share`."
 
 
 def _described(summary: Summary) -> str:

@@ -125,12 +125,14 @@ def count_metrics(tp: Array, fp: Array, fn: Array, tn: Array) -> dict[str, Array
 
 
 def metrics_of(sums: Array, all_rows: Array | None = None) -> dict[str, Array]:
-    """Every metric, from TERMS summed along the last axis. For reweighted rows, `all_rows` are the unweighted sums.
+    """The METRICS and specificity, from TERMS summed along the last axis.
 
-    Reweighting moves the two metrics of scores to first order, as in DeLong's variance: each class by its own terms.
-    That can take them past 0 or 1.
+    For reweighted rows, `all_rows` are the unweighted sums. Reweighting moves the two metrics of scores to first order,
+    as in DeLong's variance: each class by its own terms. That can take them past 0 or 1.
     """
-    counts = count_metrics(*np.moveaxis(sums[..., : len(COUNTS)], -1, 0))
+    tp, fp, fn, tn = np.moveaxis(sums[..., : len(COUNTS)], -1, 0)
+    with np.errstate(invalid="ignore"):
+        counts = count_metrics(tp, fp, fn, tn) | {"specificity": tn / (fp + tn)}
     means = _class_means(sums)
     if all_rows is None:
         return counts | {name: means[name][0].clip(0, 1) for name in FROM_SCORES}

@@ -114,7 +114,7 @@ def comparison_charts(table: pd.DataFrame, summary: Summary) -> dict[str, Json]:
                 "rule", x=_number("f1_low", "F1", scale={"zero": False}), x2={"field": "f1_high"}, y=row, color=colour
             ),
             _layer(point, x=_number("f1", "F1"), y=row, color=colour, shape=shape, tooltip=tips),
-            _guide(x=summary.baselines.flag_everyone["f1"]),
+            _guide(x=2 * summary.counts.share / (1 + summary.counts.share)),
             width=280,
             height={"step": 15},
         ),

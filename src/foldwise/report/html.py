@@ -13,7 +13,7 @@ import yaml
 from foldwise.clean.profile import Profile
 from foldwise.compare.chance import ChanceTest
 from foldwise.compare.summary import Summary
-from foldwise.compare.verdict import verdict, with_interval
+from foldwise.compare.verdict import per_100, percent, verdict, with_interval
 from foldwise.messages import listing
 from foldwise.report import charts, curves
 from foldwise.report.charts import Json
@@ -105,6 +105,8 @@ def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Rep
         library=chart_library.replace("</script", "<\\/script").replace("<!--", "<\\x21--"),
         listing=listing,
         with_interval=with_interval,
+        per_100=per_100,
+        percent=percent,
     )
     figures = {name: vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]) for name, spec in specs.items()}
     return Report(page, figures, rates)

@@ -66,6 +66,13 @@ class Data(Spelling):
         default=None,
         description="What an empty label means. Unreviewed rows stay out of training and are ranked in `worklist.csv`.",
     )
+    population_share: Number | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        description="The share of positives where the model will be used, such as 0.015, if it is not the table's. "
+        "The winner's scores are restated for it; nothing is refitted or ranked anew.",
+    )
     id: Text | None = Field(
         default=None,
         description="The column that names a row. Inferred when there is one; otherwise rows are numbered from 1.",

@@ -100,7 +100,8 @@ class Plan:
     def chance_lineage(self) -> str:
         """Stands for all that the permutation test depends on."""
         code = [self.script(file, self.configurations.values()) for file in BEFORE_CHANCE]
-        return digest([self.keys_but(*NOT_FOR_CHANCE), self.file("table"), self.file("graph"), code])
+        keys = self.keys_but(*NOT_FOR_CHANCE) | {"data": self.study.data.model_dump(exclude={"population_share"})}
+        return digest([keys, self.file("table"), self.file("graph"), code])
 
     @cached_property
     def chance_is_current(self) -> bool:
