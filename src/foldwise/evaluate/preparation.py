@@ -13,7 +13,7 @@ from foldwise.evaluate.fast.choose import stand_in
 from foldwise.evaluate.outcome import Training
 from foldwise.features.dataset import Rows
 from foldwise.features.matrices import Encoder, Encoding
-from foldwise.study.configuration import Configuration, Spec
+from foldwise.study.configuration import Configuration, Selection, Spec
 
 # A component that spreads less than this, relative to the first, holds only rounding errors.
 FLAT = 1e-10
@@ -53,11 +53,9 @@ class Preparation:
 
 def prepare(rows: Rows, encoder: Encoder, configuration: Configuration, *, fast: bool) -> tuple[Preparation, Training]:
     """Fit the configuration's steps to these rows alone, and return them with what they make of the rows."""
-    encoding = encoder.fit(rows.values)
-    training = Training(encoding.apply(rows.values), rows.labels)
-    selector = steps.selector(configuration.selection, training.matrix.shape[1])
-    fitted = []
-    for spec in filter(None, [selector, *steps.SCALERS[configuration.scaling]]):
+    selected, training = select(rows, encoder, configuration.selection, fast=fast)
+    fitted = list(selected.steps)
+    for spec in steps.SCALERS[configuration.scaling]:
         step, training = _fit_step(spec, training, fast)
         fitted.append(step)
     if configuration.pca_components:
@@ -65,7 +63,18 @@ def prepare(rows: Rows, encoder: Encoder, configuration: Configuration, *, fast:
         fitted.append(step)
     if configuration.sampler:
         training = _sampled(configuration.sampler, training)
-    return Preparation(encoding, fitted), training
+    return Preparation(selected.encoding, fitted), training
+
+
+def select(rows: Rows, encoder: Encoder, selection: Selection, *, fast: bool) -> tuple[Preparation, Training]:
+    """The first half of `prepare`: encoding and selection."""
+    encoding = encoder.fit(rows.values)
+    training = Training(encoding.apply(rows.values), rows.labels)
+    selector = steps.selector(selection, training.matrix.shape[1])
+    if selector is None:
+        return Preparation(encoding, []), training
+    step, training = _fit_step(selector, training, fast)
+    return Preparation(encoding, [step]), training
 
 
 def _fit_step(spec: Spec, training: Training, fast: bool) -> tuple[Any, Training]:

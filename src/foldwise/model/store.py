@@ -36,6 +36,10 @@ TRUSTED = (
     "sklearn.metrics._dist_metrics.MinkowskiDistance64",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
     "sklearn.utils._bunch.Bunch",
+    "foldwise.scorecard.blend.Blend",
+    "foldwise.scorecard.card.Card",
+    "foldwise.scorecard.cells.Cells",
+    "foldwise.scorecard.estimator.Scorecard",
 )
 
 

@@ -1,5 +1,13 @@
 # The built-in classifiers. `cost` is the rough time of one fit, in seconds per 1,000 rows of 20 columns.
 # It only orders jobs and sizes their resources.
+blend:
+  estimator: foldwise.scorecard.blend.Blend
+  params: {cut: f1}
+  cost: 0.25
+scorecard:
+  estimator: foldwise.Scorecard
+  params: {cut: f1}
+  cost: 0.03
 naive_bayes:
   estimator: sklearn.naive_bayes.GaussianNB
   cost: 0.001

@@ -2,6 +2,8 @@
 # Mostly class-weighted and steady models: with few positives, an erratic one wins by luck and then disappoints.
 - rows: 5000
   configurations:
+    blend: [all-off]
+    scorecard: [all-off]
     average: [all-on, all-log, kbest-on, kbest-log, tree-on, tree-log]
     balanced_forest: [all-off, kbest-off, tree-off]
     shallow_forest: [all-off, kbest-off]
@@ -16,6 +18,8 @@
     random_forest: [all-off]
 - rows: 50000
   configurations:
+    blend: [all-off]
+    scorecard: [all-off]
     average: [all-on, all-log, kbest-on]
     balanced_forest: [all-off, tree-off]
     extra_trees: [all-off]
@@ -26,6 +30,8 @@
     random_forest: [kbest-off]
 - rows: .inf
   configurations:
+    blend: [all-off]
+    scorecard: [all-off]
     gradient_boosting: [all-off, kbest-off]
     balanced_logistic: [all-on, all-log, kbest-on, all-on_pca]
     lda: [all-log, kbest-pca]

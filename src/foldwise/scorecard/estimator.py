@@ -1,0 +1,38 @@
+"""`foldwise.Scorecard`."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from foldwise.arrays import Array
+from foldwise.calibration import Calibration, calibrate
+from foldwise.scorecard.base import CardClassifier
+from foldwise.scorecard.card import fit_card
+from foldwise.scorecard.sample import Fold, Sample
+
+
+class Scorecard(CardClassifier):
+    """An additive model for few positives: each range or level of each column has points, which add up to log-odds.
+
+    It takes a DataFrame as it is, with gaps, categories and dates (as days since 1970). Each column's points are
+    shrunk by how little evidence there is for them, and calibrated on held-out rows, so there is nothing to tune.
+
+    `cut` is the probability over which `predict` flags a row, or "f1" for the one that expects the best F1.
+    `categorical` gives the positions of columns whose numbers are codes. `random_state` seeds the held-out folds.
+
+    >>> model = Scorecard(cut="f1").fit(claims.drop(columns="fraud"), claims["fraud"])
+    >>> model.predict_proba(new_claims)[:, 1]
+    >>> print(model.table())
+    """
+
+    def _learn(self, sample: Sample, folds: Iterable[Fold]) -> Array:
+        log_odds, labels = np.empty(0), np.empty(0)
+        for training, held_out in folds:
+            log_odds = np.append(log_odds, fit_card(training).log_odds(held_out.values))
+            labels = np.append(labels, held_out.labels)
+        line = calibrate(log_odds, labels) if len(labels) else Calibration()
+        self.card_ = fit_card(sample).rescaled(line.intercept, line.slope)
+        return line.log_odds(log_odds)
+
+    def log_odds(self, values: Array) -> Array:
+        return self.card_.log_odds(values)

@@ -1,0 +1,57 @@
+"""From a DataFrame or an array, with gaps and categories, to the numbers that the models take."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array
+
+from foldwise.arrays import Array
+
+Levels = dict[int, list[str]]  # By the position of each category, its levels.
+
+
+def find_levels(table: Any, categorical: Sequence[int]) -> Levels:
+    """The categories are the columns at the `categorical` positions, and those of a DataFrame that are not numbers."""
+    if not isinstance(table, pd.DataFrame) and not len(categorical):
+        return {}
+    columns = [column for _, column in pd.DataFrame(table).items()]
+    return {
+        position: sorted(_as_text(column).dropna().unique())
+        for position, column in enumerate(columns)
+        if position in categorical or not _is_quantity(column)
+    }
+
+
+def as_values(table: Any, levels: Levels) -> Array:
+    """Of shape (rows, columns). A gap is NaN, a level its position among `levels`, and any other level -1."""
+    if levels or isinstance(table, pd.DataFrame):
+        columns = enumerate(column for _, column in pd.DataFrame(table).items())
+        table = np.transpose([_numbers(column, levels.get(position)) for position, column in columns])
+    return check_array(table, dtype=float, ensure_all_finite="allow-nan")
+
+
+def _is_quantity(column: pd.Series) -> bool:
+    return column.infer_objects().dtype.kind in "iufcmM"
+
+
+def _numbers(column: pd.Series, levels: list[str] | None) -> Array:
+    if levels is not None:
+        return np.where(column.isna(), np.nan, pd.Index(levels).get_indexer(_as_text(column)))
+    column = column.infer_objects()
+    if column.dtype.kind == "M":
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+    if column.dtype.kind == "m":
+        column = column / pd.Timedelta(days=1)
+    try:
+        return column.to_numpy(float, na_value=np.nan)
+    except ValueError as error:
+        raise ValueError(f"Column {column.name!r} held numbers in training, but now: {error}.") from None
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    """One gap turns a column of whole numbers into floats, and 1.0 must still be the level 1."""
+    positions, values = pd.factorize(column)
+    texts = [str(int(value)) if isinstance(value, float) and value.is_integer() else str(value) for value in values]
+    return pd.Series(np.array([*texts, None], object)[positions])
