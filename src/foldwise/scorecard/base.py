@@ -75,8 +75,7 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def decision_function(self, X: Any) -> Array:
         """Each row's log-odds of being of the second class, of shape (rows,)."""
-        values = self._values(X)
-        return self.log_odds(values)
+        return self.log_odds(self._values(X))
 
     def predict_proba(self, X: Any) -> Array:
         """Each row's probability of each class, of shape (rows, 2)."""
@@ -88,10 +87,13 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
         is_flagged = self.predict_proba(X)[:, 1] > self.cut_
         return self.classes_[is_flagged.astype(int)]
 
-    def points(self, X: Any) -> Array:
-        """What the card adds to each row's log-odds for each of its values, of shape (rows, columns)."""
-        values = self._values(X)
+    def points_of(self, values: Array) -> Array:
+        """Like `points`, for `values` as in a Sample."""
         return self.card_.points_of(values)
+
+    def points(self, X: Any) -> Array:
+        """What each value adds to its row's log-odds, of shape (rows, columns)."""
+        return self.points_of(self._values(X))
 
     def table(self) -> pd.DataFrame:
         """The card, for a person to read: see `points_table`."""
