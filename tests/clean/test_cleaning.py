@@ -98,3 +98,50 @@ def test_an_average_row_is_dropped_but_a_rating_of_average_is_not(tmp_path):
     footer = pd.DataFrame([{"rating": "Average", **table[["x0", "x1", "x2", "x3"]].mean()}])
     for saved in (pd.concat([table, footer]), table.drop(columns="claim_id")):
         assert Stages(tmp_path, saved, {"blank_label": "negative"}, split=False).facts.rows == 120
+
+
+@pytest.mark.parametrize("mark", [1, 0, "x"])
+def test_one_value_or_a_blank_is_a_flag_however_rare(tmp_path, mark):
+    table = claims().assign(prior=lambda t: pd.Series(mark, t.index, dtype=object).where(t.index % 20 == 0))
+    stages = Stages(tmp_path, table, split=False)
+    numbers = stages.data.values[:, stages.features.index("prior")]
+    assert sorted(np.unique(numbers, return_counts=True)[1]) == [6, 114] and not np.isnan(numbers).any()
+
+
+def test_a_row_whose_flags_are_all_blank_is_a_record(tmp_path):
+    table = claims().assign(**{f"x{i}": lambda t, i=i: np.where(t[f"x{i}"] > 1, "x", "") for i in range(4)})
+    assert Stages(tmp_path, table, split=False).facts.rows == 120
+
+
+def test_columns_that_cannot_help_are_listed_with_the_reason(tmp_path):
+    table = claims().assign(year=2024, site="A", later=lambda t: t["x0"].where(t.index >= 60), none=np.nan)
+    table["fraud"] = table["fraud"].where(table.index < 60)
+    keys = {"selection": {"manual": ["x0", "year"]}, "classifiers": ["lda"], "scaling": ["on"]}
+    stages = Stages(tmp_path, table, {"blank_label": "unreviewed"}, **keys)
+    assert stages.facts.left_out == {
+        "claim_id": "it is the id",
+        **dict.fromkeys(["year", "site"], "it has one value in all labelled rows"),
+        **dict.fromkeys(["later", "none"], "it is empty in all labelled rows"),
+    }
+    assert stages.facts.positions(stages.configurations["lda-manual-on"].selection) == [0]
+
+
+def test_a_column_that_is_mostly_a_code_is_not_dropped_as_empty(tmp_path):
+    stages = Stages(tmp_path, claims().assign(days=[3, 5, 9, 12] * 3 + [999] * 108), split=False)
+    assert "days" in stages.features and ("missing_codes", "days") in stages.warnings
+
+
+def test_repeated_forms_are_not_records_but_a_vendors_unreviewed_invoices_are(tmp_path):
+    table = claims()
+    forms = table[["claim_id"]].assign(pulse=np.arange(120) % 30 + 60)
+    facts = Stages(tmp_path, pd.concat([table, forms, forms[:50]]).sort_values("claim_id"), split=False).facts
+    assert (facts.rows, facts.unreviewed, facts.left_out["pulse"]) == (120, 0, "it is empty in all labelled rows")
+    invoices = pd.concat([table, claims(seed=1).assign(fraud=None)])
+    assert Stages(tmp_path, invoices, {"blank_label": "unreviewed"}, split=False).facts.unreviewed == 120
+
+
+def test_a_study_names_rows_and_levels_in_any_spelling(tmp_path):
+    table = claims().assign(claim_id=np.arange(120) + 40, urgent=["Yes", "No"] * 60)
+    clean = {"drop_rows": ["0040"], "corrections": {"41.0": {"urgent": "yes"}}}
+    frame = Stages(tmp_path, table, clean=clean, split=False).table.frame
+    assert frame[["claim_id", "urgent"]].iloc[0].tolist() == ["41", "Yes"]

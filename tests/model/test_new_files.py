@@ -1,11 +1,14 @@
 """A new file is understood as the training table was, or the scoring stops and names the column."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from helpers import SMALL, Stages, claims
 
+from foldwise.cli.main import main
 from foldwise.messages import Problem
+from foldwise.model.store import save_model
 
 
 def table(seed):
@@ -88,3 +91,15 @@ def test_an_empty_row_keeps_its_place(model, tmp_path, name):
     scored = model.score_file(tmp_path / name)
     assert scored["id"].tolist() == [str(row) for row in range(1, 121)]
     np.testing.assert_allclose(scored["score"][4:], model.score(NEW)["score"][4:])
+
+
+def test_the_command_writes_a_workbook_in_which_text_stays_text(model, tmp_path, monkeypatch):
+    save_model(model, tmp_path / "model.skops")
+    NEW[:4].assign(claim_id=["007", "=1+1", "#NAME", "a\x07"], police=None).to_csv(tmp_path / "new.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["foldwise", "score", "model.skops", "new.csv", "-o", "s.xlsx", "--accept-changes"])
+    main()
+    rows = list(openpyxl.load_workbook("s.xlsx").active.iter_rows(min_row=2))
+    assert [(row[0].value, row[0].data_type) for row in rows[:3]] == [("007", "s"), ("=1+1", "s"), ("#NAME", "s")]
+    expected = model.score_file("new.csv", accept_changes=True)["score"].round(4)
+    assert [row[1].value for row in rows] == expected.tolist()

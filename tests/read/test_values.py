@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from helpers import Stages, claims, read
 
+from foldwise.cli.init import init
 from foldwise.messages import Problem
 from foldwise.table import ID
 
@@ -144,3 +146,9 @@ def test_the_positive_class_is_the_one_that_the_study_names(tmp_path, cells, dat
 def test_a_labelled_label_is_named_by_its_code_or_its_label(tmp_path, data):
     claims().to_stata(tmp_path / "t.dta", value_labels={"fraud": {0: "Alive", 1: "Died"}}, write_index=False)
     assert Stages(tmp_path, tmp_path / "t.dta", data, split=False).facts.positives == 24
+
+
+def test_init_writes_the_study_in_which_a_question_about_cells_is_answered(tmp_path):
+    data = {"path": str(saved(tmp_path, fraud=[0, 1, "#REF!"])), "label": "fraud"}
+    assert "Before it can run" in init(data, "t", tmp_path / "t.yaml")
+    assert yaml.safe_load((tmp_path / "t.yaml").read_text())["data"] == data

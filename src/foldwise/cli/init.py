@@ -10,7 +10,8 @@ from foldwise.clean.rows import only_records
 from foldwise.columns.registry import IN_FILES
 from foldwise.columns.typed import read_table
 from foldwise.files import write_text
-from foldwise.messages import Problem, listing, printable, yaml_text
+from foldwise.messages import Note, Problem, listing, printable, yaml_text
+from foldwise.read.column_cells import CellQuestion
 from foldwise.reconcile.totals import settle_rules
 from foldwise.study.load import load_study
 from foldwise.table import LABEL, Table
@@ -24,26 +25,32 @@ def init(data: dict[str, str], name: str | None, output: Path | None) -> str:
     if output.exists():
         raise Problem(f"{output} already exists, and was left as it is. Name another file with --output.")
     study = load_study({"name": name, "data": data}, "the options")
-    table = only_records(read_table(Path(study.data.path), study.data), study.clean)
+    stated = {key: data[key] if key == "positive" else getattr(study.data, key) for key in data}
+    found: list[str] = []
+    notes: list[Note] = []
     question = positives = ""
     try:
-        positives = _positives(table, settle_labels(table, study.data))
-    except Problem as problem:
+        table = only_records(read_table(Path(study.data.path), study.data), study.clean)
+    except CellQuestion as problem:  # No option answers it, so the user needs the study file all the more.
         question = str(problem)
-    totals = settle_rules(table, None, study.reconcile).totals
+    else:
+        try:
+            positives = _positives(table, settle_labels(table, study.data))
+        except Problem as problem:
+            question = str(problem)
+        found = [*_totals(settle_rules(table, None, study.reconcile).totals), "", *_columns(table)]
+        notes = table.journal.notes
+        stated["label"] = table.facts.label
+        if table.facts.id:
+            stated["id"] = table.facts.id
 
-    stated = {key: getattr(study.data, key) for key in data} | {"label": table.facts.label}
-    if "positive" in data:
-        stated["positive"] = data["positive"]
-    if table.facts.id:
-        stated["id"] = table.facts.id
     run = f"foldwise run {shlex.quote(str(output))}"
-    lines = [*_comment(f"Run this study with: {run}"), f"name: {yaml_text(name)}", "", *_totals(totals), ""]
-    lines += [*_columns(table), "data:", *(f"  {key}: {yaml_text(value)}" for key, value in stated.items())]
+    lines = [*_comment(f"Run this study with: {run}"), f"name: {yaml_text(name)}", "", *found]
+    lines += ["data:", *(f"  {key}: {yaml_text(value)}" for key, value in stated.items())]
     lines += _comment(f"To settle: {question}" if question else positives, "  ")
     write_text(output, "\n".join(lines) + "\n")
 
-    said = [f"Wrote {output}.", *(f"Note: {note.message}" for note in table.journal.notes)]
+    said = [f"Wrote {output}.", *(f"Note: {note.message}" for note in notes)]
     said += [f"Before it can run: {question}", f"Then: {run}"] if question else [positives, f"Next: {run}"]
     return "\n".join(said)
 
@@ -54,11 +61,15 @@ def _positives(table: Table[TableFacts], positive: str) -> str:
 
 
 def _columns(table: Table[TableFacts]) -> list[str]:
-    lines = []
+    lines, left_out = [], dict(table.facts.left_out)
+    for name in table.of_type(*IN_FILES):
+        values = table.frame[name]
+        if values.iloc[:20].nunique(dropna=False) <= 1 and values.nunique(dropna=False) == 1:
+            left_out[name] = "it is empty" if values.hasnans else "it has one value"
     for type_name, kind in IN_FILES.items():
-        if names := table.of_type(type_name):
+        if names := [name for name in table.of_type(type_name) if name not in left_out]:
             lines += _comment(f"{kind.heading}: {listing(names, 200)}")
-    for name, why in table.facts.left_out.items():
+    for name, why in left_out.items():
         lines += _comment(f"Left out: {name} ({'the id' if name == table.facts.id else why})")
     return [
         *lines,

@@ -19,6 +19,10 @@ LEAST_ROWS = 3  # Fewer are odd rows, and say nothing of their column.
 CHANCE = 1e-4
 
 
+class CellQuestion(Problem):
+    """A question about a column's cells, which only a line in the study file can answer."""
+
+
 @dataclass(frozen=True)
 class Change:
     """A line of the log: for these rows, or with None for the column as a whole."""
@@ -92,7 +96,7 @@ class ColumnCells:
         return {row: text for row, text in self.file.errors.get(self.name, {}).items() if loose(text) not in stated}
 
     def report_errors(self, *, is_label: bool = False) -> None:
-        """Name the cells that a spreadsheet could not work out. In the label they are a Problem."""
+        """Name the cells that a spreadsheet could not work out. In the label they stop the run."""
         errors = self.errors()
         if not errors:
             return
@@ -103,7 +107,9 @@ class ColumnCells:
             )
         if is_label:
             line = study_line("data.missing", {self.name: sorted(set(errors.values()))})
-            raise Problem(f"{self.place} has {found} Repair all {len(errors):,}. To take them for blanks, add {line}.")
+            raise CellQuestion(
+                f"{self.place} has {found} Repair all {len(errors):,}. To take them for blanks, add {line}."
+            )
         self.unread |= errors
         self.changes.append(Change("an error in the spreadsheet", np.array(list(errors)), list(errors.values())))
         self.warnings.append(("error_cells", f"'{self.name}' has {found} They count as missing."))

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from foldwise.messages import Problem, listing, study_line
-from foldwise.read.column_cells import Change, ColumnCells
+from foldwise.messages import listing, study_line
+from foldwise.read.column_cells import CellQuestion, Change, ColumnCells
 from foldwise.read.missing import UNKNOWN, find_sentinels
 from foldwise.read.numbers import Numbers
 from foldwise.read.parsed import Known
@@ -68,7 +68,7 @@ def _report_words(column: ColumnCells, words: dict[int, str], is_stated: bool) -
     telling = {row: word for row, word in words.items() if not UNKNOWN.fullmatch(word)}
     if not is_stated and len(telling) > max(FEW_WORDS, FEW_WORDS_SHARE * column.cells.count()):
         commonest = [word for word, _ in Counter(telling.values()).most_common(5)]
-        raise Problem(
+        raise CellQuestion(
             f"{column.place} holds numbers, but {len(telling):,} cells do not: {column.examples(telling)}. "
             f"If they mean that the value is missing, add {study_line('data.missing', {column.name: commonest})}, or "
             f"for all such cells {study_line('types', {column.name: 'number'})}. If they stand for values, write "
