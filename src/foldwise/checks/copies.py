@@ -52,9 +52,10 @@ def near_copies(variables: list[Variable], labels: Array) -> Array:
     likely = (pairs.likeness >= _least_likeness(pairs, rare)) & (rare[pairs.first] == rare[pairs.second])
     linked = _without_chains(pairs, certain, rows) | _without_chains(pairs, certain | likely, rows)
     sets = connected(pairs.first[linked], pairs.second[linked], rows)
-    if linked.sum() < ORDINARY / 2:
+    examples = likely & rare[pairs.first] if likely.any() else linked
+    if examples.sum() < 3:
         return sets
-    changes = (ranks.below[pairs.first[linked]] != ranks.below[pairs.second[linked]]).mean(axis=0)
+    changes = (ranks.below[pairs.first[examples]] != ranks.below[pairs.second[examples]]).mean(axis=0)
     return joined(sets, _changed_alike(equal_rows(ranks.below[:, changes < 0.1]), sets, rare))
 
 
