@@ -194,7 +194,13 @@ rule splits:
         mem_mb=plan.megabytes,
         runtime=plan.minutes,
     params:
-        study=plan.keys("validation", "checks", *(["selection"] if study.validation.drop_zero_rows else [])),
+        study=plan.keys(
+            "validation",
+            "checks",
+            "data.keep",
+            "data.oversampled",
+            *(["selection"] if study.validation.drop_zero_rows else []),
+        ),
         script=plan.script("splits.py"),
     run:
         runner.run(input, output, params, wildcards, threads, log)

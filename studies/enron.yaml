@@ -10,7 +10,7 @@ data:
   sort_by_id: true
   exclude: [from_messages, to_messages]  # The graph counts these again.
 clean:
-  drop_rows: [THE TRAVEL AGENCY IN THE PARK]
+  drop_rows: [THE TRAVEL AGENCY IN THE PARK, LOCKHART EUGENE E]  # Not a person, and a row without any value.
 totals:
   total_payments: [salary, bonus, long_term_incentive, deferred_income, deferral_payments, loan_advances, other, expenses, director_fees]
   total_stock_value: [exercised_stock_options, restricted_stock, restricted_stock_deferred]

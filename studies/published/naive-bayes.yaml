@@ -9,7 +9,7 @@ data:
   id: name
   sort_by_id: true
 clean:
-  drop_rows: [TOTAL, THE TRAVEL AGENCY IN THE PARK]
+  drop_rows: [TOTAL, THE TRAVEL AGENCY IN THE PARK, LOCKHART EUGENE E]
   max_missing: 1
 totals: {}
 selection:

@@ -44,9 +44,9 @@ def test_innocent_tables_raise_nothing(seed):
     columns, alone = variables(values), np.arange(len(labels))
     days = random.integers(19_000, 19_700, len(labels)).astype(float)
     assert near_copies(columns, labels).tolist() == alone.tolist()
-    assert not find_entity(columns, labels, alone) and not find_pair_leak(columns, labels)
+    assert not find_entity(columns, labels, alone, columns) and not find_pair_leak(columns, labels)
     assert not find_interpolation(columns, labels)
-    assert not share_drifts(days, labels) and not causes_drift(days, columns, labels)
+    assert not share_drifts(days, labels) and not causes_drift(days, columns, labels, alone)
 
 
 @pytest.mark.parametrize("rows", [100, 3000])
@@ -77,15 +77,15 @@ def test_a_column_whose_rows_share_labels_names_entities(vendors, each, ordered)
     vendor = random.permutation(vendors * each) // each
     labels = (random.permutation(vendors) < 0.2 * vendors)[vendor] ^ (random.random(len(vendor)) < 0.04)
     columns, alone = [*variables(values), Variable("vendor", vendor * 7.0, ordered)], np.arange(len(vendor))
-    found = find_entity(columns, labels.astype(int), alone)
+    found = find_entity(columns, labels.astype(int), alone, columns)
     assert (found.name, found.levels) == ("vendor", vendors)
-    assert not find_entity(columns, unrelated, alone)
+    assert not find_entity(columns, unrelated, alone, columns)
 
 
 def test_a_number_with_a_steep_effect_names_no_entity():
     values, _, random = claims(1500)
     labels = (random.random(1500) < np.where(values[:, AGE] > 68, 0.9, 0.02)).astype(int)
-    assert not find_entity(variables(values), labels, np.arange(1500))
+    assert not find_entity(variables(values), labels, np.arange(1500), variables(values))
 
 
 @pytest.mark.parametrize("sampler", [SMOTE(random_state=0), SMOTENC([REGION], sampling_strategy=0.5, random_state=0)])
@@ -100,7 +100,7 @@ def test_interpolated_rows_are_found_after_rounding(sampler, rounding):
 def test_rows_drawn_again_are_oversampling_but_rows_entered_twice_are_not():
     values, labels, _ = claims()
     drawn, drawn_labels = RandomOverSampler(random_state=0).fit_resample(values, labels)
-    assert find_redrawing(equal_rows(drawn), equal_rows(drawn), drawn_labels).share == pytest.approx(1 - 45 / 255)
+    assert find_redrawing(equal_rows(drawn.T), equal_rows(drawn.T), drawn_labels).share == pytest.approx(1 - 45 / 255)
     source = np.repeat(np.arange(300), 1 + 2 * labels)
     assert not find_redrawing(source, source, labels[source])
 
@@ -170,7 +170,7 @@ def test_a_cause_that_gives_way_to_another_is_drift():
     late = np.arange(600) >= 300
     values[:, AGE] += 35 * labels * late
     values[:, 3] += 500 * labels * ~late
-    assert causes_drift(np.arange(600.0), variables(values), labels)
+    assert causes_drift(np.arange(600.0), variables(values), labels, np.arange(600))
 
 
 def test_a_date_of_birth_is_no_clock():

@@ -22,7 +22,7 @@ def test_a_sum_row_is_found_despite_a_shifted_row_and_never_invented(seed):
 
 def test_dropped_rows_and_corrected_cells_are_logged(tmp_path):
     table = claims()
-    table.loc[5, ["x0", "x1", "x2", "x3"]] = np.nan
+    table.loc[5, ["x0", "x1", "x2", "x3", "fraud"]] = np.nan
     clean = {"drop_rows": ["c00002"], "corrections": {"C00001": {"x0": 9.5}}}
     stages = Stages(tmp_path, table, clean=clean, split=False)
     changes = stages.table.all_changes().set_index("id")

@@ -6,8 +6,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import OneHotEncoder
 
-from foldwise.columns.number import Number
-from foldwise.features.leaks import find_leak
+from foldwise.checks.leaks import find_leak
+from foldwise.checks.variables import Variable
 from foldwise.features.matrices import Encoder
 from foldwise.messages import Problem
 from foldwise.study.configuration import Selection
@@ -102,7 +102,7 @@ def test_innocent_columns_of_tiny_tables_are_not_leaks():
             np.where(gaps, 0, informative),
             np.where(gaps, np.nan, informative),
         ):
-            finding = find_leak(values, Number(name="x"), labels, 20)
+            finding = find_leak(Variable("x", values), labels, 20)
             assert not (finding and finding.certain)
 
 

@@ -21,6 +21,7 @@ LARGEST_SET = 30  # More rows than this are a chain of similar records, not copi
 POSSIBLE_LEAD, CERTAIN_LEAD = 1.5, 8
 COPIES_AGREE = 0.9  # How often a copy of a row of the rare class is of that class too.
 EVIDENCE = 7  # A log likelihood ratio.
+COINCIDENCE = 0.1  # Equal rows are copies when independent columns would put fewer than this at their values.
 TRUSTED = 0.8
 
 
@@ -47,7 +48,8 @@ def near_copies(variables: list[Variable], labels: Array) -> Array:
         return np.arange(rows)
     rare = rare_class(labels)
     ranks = Ranks.of(variables)
-    pairs = _close_pairs(ranks, rare)
+    has_values = np.sum([~np.isnan(variable.values) for variable in variables], axis=0) >= 2
+    pairs = _close_pairs(ranks, rare, has_values)
     certain = (pairs.lead >= CERTAIN_LEAD) & (pairs.lead >= 3 * pairs.change)
     likely = (pairs.likeness >= _least_likeness(pairs, rare)) & (rare[pairs.first] == rare[pairs.second])
     linked = _without_chains(pairs, certain, rows) | _without_chains(pairs, certain | likely, rows)
@@ -56,7 +58,26 @@ def near_copies(variables: list[Variable], labels: Array) -> Array:
     if examples.sum() < 3:
         return sets
     changes = (ranks.below[pairs.first[examples]] != ranks.below[pairs.second[examples]]).mean(axis=0)
-    return joined(sets, _changed_alike(equal_rows(ranks.below[:, changes < 0.1]), sets, rare))
+    keys = equal_rows([np.zeros(rows), *ranks.below.T[changes < 0.1]])
+    keys = np.where(has_values, keys, rows + np.arange(rows))
+    return joined(sets, _changed_alike(keys, sets, rare))
+
+
+def exact_copies(variables: list[Variable], labels: Array) -> Array:
+    """A number for each row, shared by rows that are equal in every variable and the label, and not by coincidence."""
+    rows = np.arange(len(labels))
+    same = equal_rows([labels, *(variable.values for variable in variables)])
+    repeated = np.flatnonzero(np.bincount(same)[same] > 1)
+    if not len(repeated):
+        return rows
+    expected = np.full(len(repeated), float(len(rows)))
+    for variable in variables:
+        ordered, values = np.sort(variable.values), variable.values[repeated]
+        alike = np.searchsorted(ordered, values, "right") - np.searchsorted(ordered, values, "left")
+        # Gaps come together, so that rows with little else in them are no copies.
+        expected *= np.where(np.isnan(values), 1, alike / len(rows))
+    copied = np.isin(rows, repeated[expected < COINCIDENCE])
+    return joined(np.where(copied, len(rows) + same, rows))
 
 
 def joined(*keys: Array) -> Array:
@@ -73,7 +94,7 @@ def connected(first: Array, second: Array, rows: int) -> Array:
     return connected_components(links, directed=False)[1]
 
 
-def _close_pairs(ranks: Ranks, rare: Array) -> Pairs:
+def _close_pairs(ranks: Ranks, rare: Array, has_values: Array) -> Pairs:
     rows = np.arange(len(rare))
     first, second = candidate_pairs(ranks)
     distance = ranks.distance(first, second)
@@ -81,7 +102,7 @@ def _close_pairs(ranks: Ranks, rare: Array) -> Pairs:
     lead = np.minimum(ordinary[first], ordinary[second]) - distance
     own = ranks.distance(rows, rows)
     change = distance - (own[first] + own[second]) / 2
-    close = (lead >= POSSIBLE_LEAD) & (lead > change / 2)
+    close = (lead >= POSSIBLE_LEAD) & (lead > change / 2) & has_values[first] & has_values[second]
     first, second = first[close], second[close]
     return Pairs(first, second, change[close], lead[close], (rare_nearby[first] + rare_nearby[second]) / 2)
 

@@ -28,27 +28,30 @@ def clocks(dates: list[Variable]) -> list[Variable]:
     ]
 
 
-def share_drifts(days: Array, labels: Array) -> bool:
-    """Whether the share of positives changes with time, beyond any yearly season. Both have the shape (rows,)."""
+def share_drifts(days: Array, labels: Array, *, in_days: bool = True) -> bool:
+    """Whether the share of positives changes with time, beyond any yearly season.
+
+    Both arrays have the shape (rows,). Unless the times are `in_days` since 1970, there are no seasons.
+    """
     days, rare = days[~np.isnan(days)], rare_class(labels)[~np.isnan(days)]
+    expected = [np.full(len(rare), rare.mean())]
+    if in_days and np.ptp(days) >= 1.9 * DAYS_A_YEAR:
+        expected.append(_seasonal_share(days, rare))
     for count in (2, PERIODS, 3 * PERIODS, 10 * PERIODS):
         period = _periods(days, count)
-        if _is_clear(_agreement_within(period, rare, np.full(len(rare), rare.mean()))) and (
-            np.ptp(days) < 1.9 * DAYS_A_YEAR or _is_clear(_agreement_within(period, rare, _seasonal_share(days, rare)))
-        ):
+        if all(_is_clear(_agreement_within(period, rare, share)) for share in expected):
             return True
     return False
 
 
-def causes_drift(times: Array, variables: list[Variable], labels: Array) -> bool:
+def causes_drift(times: Array, variables: list[Variable], labels: Array, among: Array) -> bool:
     """Whether a quick model does worse forward in time than with the rows in random order, by more than chance.
 
-    `times` and the 0/1 `labels` have the shape (rows,). The random orders keep each period's share of positives.
+    `times` and the 0/1 `labels` have the shape (rows,), and `among` are the positions of the rows to use, all with a
+    time. The random orders keep each period's share of positives.
     """
-    dated = np.flatnonzero(~np.isnan(times))
-    rows = dated[
-        some_of_each_class(labels[dated], int(np.clip(MOST_CELLS / 6 / max(len(variables), 1), 200, MOST_ROWS)))
-    ]
+    most = int(np.clip(MOST_CELLS / 6 / max(len(variables), 1), 200, MOST_ROWS))
+    rows = among[some_of_each_class(labels[among], most)]
     rare = rare_class(labels)[rows]
     if not variables or rare.sum() < 3 * PERIODS:
         return False

@@ -1,11 +1,12 @@
 """Find a column that names entities, such as vendors or patients, whose rows share their labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.checks.agreement import Agreement, agreement
+from foldwise.checks.memorising import gain_from_splitting
 from foldwise.checks.variables import Variable, is_whole, rare_class, some
 
 FALSE_ALARM = 0.002  # Over all columns together.
@@ -14,6 +15,8 @@ MANY_LEVELS = 20
 # With many small levels, and with fewer or larger ones, which are more often an ordinary category.
 LEAST_CORRELATION, LEAST_CORRELATION_OF_FEW = 0.15, 0.4
 LARGEST_SHARE = 0.15  # A value in more of the rows than this is a default, such as 0, and not an entity.
+PLAIN_SHARE, PLAIN_CORRELATION = 0.6, 0.55
+LEAST_GAIN = 0.04  # In ROC AUC, where the case is not plain.
 NEARBY = 4  # A number's level is compared with so many on either side.
 
 
@@ -24,13 +27,16 @@ class Entity:
     name: str
     levels: int
     agreement: Agreement
+    is_plain: bool  # Whether it looks like a name, and either covers most rows or nearly settles their labels.
+    names_the_copies: bool = False  # Whether each value's rows are so alike that they pass for copies.
 
 
-def find_entity(variables: list[Variable], labels: Array, copies: Array) -> Entity | None:
+def find_entity(variables: list[Variable], labels: Array, copies: Array, features: list[Variable]) -> Entity | None:
     """The variable that most clearly names entities, if any does. Of equally clear ones, the first.
 
     `labels` are 0 or 1, and `copies` is a number that rows share if they stay together anyway. Both have the shape
-    (rows,). Copies count once, or every column would seem to name them.
+    (rows,). Copies count once, or every column would seem to name them. A doubtful case, such as a fare
+    that a family shares, counts only if splitting it flatters a model that is fitted to the `features`.
     """
     rare = rare_class(labels)
     originals = np.sort(np.unique(copies, return_index=True)[1])
@@ -38,11 +44,36 @@ def find_entity(variables: list[Variable], labels: Array, copies: Array) -> Enti
     least_evidence = np.log(max(len(repeating), 1) / FALSE_ALARM)
     found = []
     for variable in repeating:
-        rows = np.arange(len(labels)) if _names_the_copies(variable, copies, len(originals)) else originals
-        entity = _examine(variable.at(rows), rare[rows])
+        names_the_copies = _names_the_copies(variable, copies, len(originals))
+        whole = names_the_copies or len(originals) == len(labels)
+        entity = _examine(variable, rare) if whole else _examine(variable.at(originals), rare[originals])
         if entity and entity.agreement.evidence > least_evidence:
-            found.append(entity)
-    return max(found, key=lambda entity: round(entity.agreement.evidence, 6), default=None)
+            found.append(replace(entity, names_the_copies=names_the_copies))
+    found.sort(key=lambda entity: -round(entity.agreement.evidence, 6))
+    if plain := [entity for entity in found if entity.is_plain]:
+        return plain[0]
+    for entity in found[:2]:
+        values = next(variable.values for variable in repeating if variable.name == entity.name)
+        if (
+            gain_from_splitting(_groups(values)[originals], [one.at(originals) for one in features], labels[originals])
+            >= LEAST_GAIN
+        ):
+            return entity
+    return None
+
+
+def _groups(values: Array) -> Array:
+    """A number from 0 for each row. A gap, or a value that is too common to be an entity, relates no rows."""
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    is_alone = np.isnan(values) | (sizes[codes] > LARGEST_SHARE * len(values))
+    return np.where(is_alone, len(sizes) + np.arange(len(values)), codes)
+
+
+def has_many_small_levels(variable: Variable) -> bool:
+    """Whether most rows share their value with a few others, as when it names an entity."""
+    sizes = np.unique(variable.values[~np.isnan(variable.values)], return_counts=True)[1]
+    small = sizes[(sizes > 1) & (sizes <= LARGEST_SHARE * len(variable.values))]
+    return bool(len(small) >= LEAST_LEVELS and small.sum() >= 0.5 * len(variable.values))
 
 
 def _repeats(values: Array) -> bool:
@@ -79,7 +110,10 @@ def _examine(variable: Variable, rare: Array) -> Entity | None:
     if variable.ordered and found.correlation >= least:
         beyond_trend = agreement(sizes[levels], positives[levels], _trend(sizes, positives)[levels])
         found = min(found, beyond_trend, key=lambda one: one.evidence)
-    return Entity(variable.name, len(small), found) if found.correlation >= least else None
+    if found.correlation < least:
+        return None
+    is_strong = sizes[shared].sum() >= PLAIN_SHARE * len(rare) or found.correlation >= PLAIN_CORRELATION
+    return Entity(variable.name, len(small), found, is_plain=is_strong and is_whole(variable.values))
 
 
 def _count(values: Array, rare: Array) -> tuple[Array, Array]:

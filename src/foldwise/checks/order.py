@@ -12,7 +12,11 @@ EVEN = 0.99  # The correlation with the row's place. Sorted measurements of a be
 def follows_the_file(variable: Variable) -> bool:
     """Whether a number rises or falls at an even pace from the first row to the last, as a clock does."""
     values = variable.values[~np.isnan(variable.values)]
-    return _runs_one_way(values) and _evenness(values) >= (EVEN if len(np.unique(values)) > 10 else 0.85)
+    if not _runs_one_way(values):
+        return False
+    # A file is often sorted by a grade or a class. So few values are a clock only if they are years.
+    is_year = is_whole(values) and 1950 < values.min() < values.max() < 2100
+    return is_year or (len(np.unique(values)) > 10 and _evenness(values) >= EVEN)
 
 
 def is_serial(variable: Variable, labels: Array, dates: list[Variable]) -> bool:

@@ -63,16 +63,17 @@ def _ratio_terms(values: Array, target: Array) -> list[int]:
         logs, log_target = np.log10(np.abs(values)), np.log10(np.abs(target))
         for sign in (1, -1):
             few = some(np.arange(len(target)), 7)
-            votes = sum(_is_power_of_ten(np.add.outer(logs[i], sign * logs[i]) - log_target[i]) for i in few)
+            votes = sum(_is_usual_factor(np.add.outer(logs[i], sign * logs[i]) - log_target[i]) for i in few)
             for first, second in np.argwhere(votes >= len(few) - 2)[:50]:
                 factor = logs[:, first] + sign * logs[:, second] - log_target
-                holds = _is_power_of_ten(factor) & (np.round(factor) == np.round(np.nanmedian(factor)))
+                holds = _is_usual_factor(factor) & (np.round(factor) == np.round(np.nanmedian(factor)))
                 varied = min(len(np.unique(values[:, first])), len(np.unique(values[:, second]))) > 2
                 if first != second and varied and holds.mean() >= AGREEING:
                     return [int(first), int(second)]
     return []
 
 
-def _is_power_of_ten(logs: Array) -> Array:
-    """To within 5%, since ratios are often rounded to two places."""
-    return np.abs(logs - np.round(logs)) < 0.02
+def _is_usual_factor(logs: Array) -> Array:
+    """Whether these are the logs of 1, 100 or 1,000 or their inverses, to within the 5% that rounding may cost."""
+    nearest = np.round(logs)
+    return (np.abs(logs - nearest) < 0.02) & np.isin(np.abs(nearest), (0, 2, 3))

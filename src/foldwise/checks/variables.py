@@ -1,5 +1,6 @@
 """A column as the checks see it, and the few things that all of them do with one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,10 +62,12 @@ def is_whole(values: Array) -> bool:
     return not (np.abs(values - np.round(values)) > 0).any()
 
 
-def equal_rows(values: Array) -> Array:
-    """For values of shape (rows, columns), a number from 0 for each row, which equal rows share."""
+def equal_rows(columns: Sequence[Array]) -> Array:
+    """For one or more columns of shape (rows,), a number from 0 for each row, which equal rows share."""
     # A sum of the cells' scrambled bits, each times a random number, identifies a row.
-    bits = (values.astype(float) + 0.0).view(np.uint64)  # Adding 0 turns -0 into 0.
-    bits[np.isnan(values)] = 1
-    factors = np.random.default_rng(0).integers(2**63, size=values.shape[1], dtype=np.uint64) * 2 + 1
-    return np.unique((bits ^ bits >> 32) @ factors, return_inverse=True)[1]
+    factors = np.random.default_rng(0).integers(2**63, size=len(columns), dtype=np.uint64) * 2 + 1
+    total = np.zeros(len(columns[0]), np.uint64)
+    for values, factor in zip(columns, factors):
+        bits = np.where(np.isnan(values), np.inf, values.astype(float) + 0.0).view(np.uint64)  # -0 becomes 0.
+        total += (bits ^ bits >> 32) * factor
+    return np.unique(total, return_inverse=True)[1]

@@ -36,7 +36,9 @@ def only_records(table: Table[TableFacts], clean: Clean, *, has_graph: bool = Fa
         described = table.frame[[name for name in table.of_type("id", "text") if name != table.facts.id]]
         # With a graph, a row's contacts can be all that is known of it.
         in_graph = has_graph and (described.empty or described.notna().any(axis=1))
-        reasons[reasons.isna() & (filled == 0) & ~np.asarray(in_graph)] = "has no value"
+        # A labelled row stays. New rows can be as empty, and leaving such rows out would overstate recall.
+        is_empty = (filled == 0) & table.frame[table.facts.label].isna()
+        reasons[reasons.isna() & is_empty & ~np.asarray(in_graph)] = "has no value"
     others = len(columns) - len(flags)
     sparse = table.frame[ID][reasons.isna() & (filled <= 0.15 * others) & (others >= 7)]
     if len(sparse):

@@ -2,21 +2,21 @@
 
 from typing import ClassVar, Literal, Self
 
-import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
 from foldwise.columns.base import Fill, Plotted, Quantity, Typed
+from foldwise.columns.calendar import days_of
 from foldwise.read.conventions import day_orders
 from foldwise.read.date_column import read_dates
 from foldwise.read.parsed import Parsed
 
 
 class Date(Quantity):
-    """Its numbers are days since 1970."""
+    """New models use what `calendar.py` works out from dates. Those saved in format 1 use days since 1970."""
 
     kind: Literal["date"] = "date"
-    heading: ClassVar[str] = "Dates, used as days since 1970"
+    heading: ClassVar[str] = "Dates, used as month, weekday and the gaps between them"
 
     @classmethod
     def read(cls, parsed: Parsed, names: list[str]) -> Typed:
@@ -46,4 +46,4 @@ class Date(Quantity):
         return Plotted((values - pd.Timestamp(0)) / pd.Timedelta(milliseconds=1))
 
     def numbers(self, frame: pd.DataFrame) -> Array:
-        return ((frame[self.name] - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
+        return days_of(frame[self.name])

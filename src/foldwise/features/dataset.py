@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from foldwise.arrays import Array, read_arrow, read_facts, write_arrow
 from foldwise.columns.base import Column
+from foldwise.columns.calendar import FromDates
 from foldwise.columns.contact import contact_numbers
 from foldwise.columns.registry import AnyColumn
 from foldwise.features.contacts import ContactCounter
@@ -29,6 +30,7 @@ class FeatureFacts(Record):
     columns: list[AnyColumn]
     left_out: dict[str, str]  # Why each other column is no feature.
     constant: list[str] = []  # Those of them that are the same in all labelled rows.
+    excluded: list[str]  # Those of them that `data.exclude` names.
     ratios: Ratios
     graph: GraphLink | None
     rows: int
@@ -40,10 +42,18 @@ class FeatureFacts(Record):
         """Where the selection's columns are among `columns`. Raises a Problem if it names something else."""
         position_of = {column.name: position for position, column in enumerate(self.columns)}
         unusable = self.left_out | {self.table.label: "it is the label"}
-        key, positions = f"selection.{selection.name}", []
+        from_date: dict[str, list[int]] = {}  # A date stands for all that is worked out from it.
+        for position, feature in enumerate(self.columns):
+            for source in feature.sources if isinstance(feature, FromDates) else []:
+                from_date.setdefault(source, []).append(position)
+        key = f"selection.{selection.name}"
+        positions: list[int] = []
         # A list may name a column that happens to be constant. It could add nothing.
         varying = [name for name in selection.columns or () if not match_name(name, self.constant)]
         for name in varying or selection.columns or position_of:
+            if match_name(name, position_of) is None and (date := match_name(name, from_date)):
+                positions += [position for position in from_date[date] if position not in positions]
+                continue
             if match_name(name, position_of) is None and (column := match_name(name, unusable)):
                 raise Problem(
                     f"`{key}` lists '{name}', which is not a feature: {unusable[column]}. "
@@ -144,6 +154,11 @@ def with_contacts(values: Array, columns: Sequence[Column], counts: dict[str, Ar
         if column.from_graph:
             values[:, position] = contact_numbers(column.name, counts)
     return values
+
+
+def sources_of(columns: Sequence[Column]) -> set[str]:
+    """The table's columns that these features are read from."""
+    return {source for column in columns for source in column.sources}
 
 
 def thinned(labels: Array, most: int) -> Array:

@@ -1,105 +1,114 @@
-"""Look, before any fitting, for columns that give the label away."""
+"""Ask about the columns that give the label away: alone, in a pair, or by rebuilding one that was excluded."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from foldwise.arrays import Array
-from foldwise.columns.base import Column
+from foldwise.checks.entities import has_many_small_levels
+from foldwise.checks.leaks import NEARLY, Leak, find_leak
+from foldwise.checks.pairs import find_pair_leak
+from foldwise.checks.rebuilt import rebuilders
+from foldwise.checks.variables import Variable, some_of_each_class
+from foldwise.features.ratios import Ratios, terms_of
+from foldwise.features.variables import variables_of
+from foldwise.messages import Problem, listing, study_line
+from foldwise.reconcile.stage import ReconciledFacts
+from foldwise.study.study import Study
+from foldwise.table import Table
 
-# The chance, over all columns together, that an innocent table is stopped.
-FALSE_ALARM = 0.001
-NEARLY = 0.9
+SCREENED_ROWS = 4000  # Of each class.
+# The study has already doubted an excluded column, so less is needed to take it for a leak.
+EXCLUDED_F1 = 0.6
 
 
 @dataclass(frozen=True)
-class Finding:
-    how: str
-    certain: bool
+class LeakCheck:
+    """`table` holds the labelled rows, and takes the warnings. `variables` are its columns that features come from."""
 
+    table: Table[ReconciledFacts]
+    variables: list[Variable]
+    labels: Array
+    study: Study
 
-def find_leak(values: Array, column: Column, labels: Array, columns_tested: int) -> Finding | None:
-    """How the column's `values` give the `labels` away, if they do so beyond chance among `columns_tested` columns."""
-    rare = labels == (labels.mean() <= 0.5)
-    budget = math.log(FALSE_ALARM / columns_tested)
-    is_category = column.has_levels
-    empty = column.gaps(values)
-    levels, codes = np.unique(values, return_inverse=True)
-    rules = [(_by_level(empty.astype(int), rare), "by being empty or not")]
-    if is_category or len(levels) <= 10:
-        rules.append((_by_level(codes, rare), "by its values"))
-    if not is_category:
-        rules.append((_by_threshold(codes, rare, has_gaps=bool(empty.any())), "by a threshold on its values"))
+    def one_column(self, gaps: Sequence[tuple[Variable, str]]) -> None:
+        """`gaps` are the times between dates, each with its later date, which is the column to leave out."""
+        stops: dict[str, str] = {}
+        sample = some_of_each_class(self.labels, SCREENED_ROWS)
+        for variable, column in [*((variable, variable.name) for variable in self.variables), *gaps]:
+            leak = self._leak(variable, sample)
+            if leak is None or column in stops:
+                continue
+            if not leak.certain or column in self._kept:
+                self._warn(f"'{variable.name}' alone {leak.how}", [column])
+                continue
+            stops[column] = f"'{variable.name}' {leak.how}"
+            if not variable.ordered and has_many_small_levels(variable) and self._may_group:
+                raise Problem(
+                    f"{self.table.source}: {stops[column]}. Will new rows have other values of it, as with new vendors "
+                    f"or patients? If so, add {study_line('validation.group', column)}. If it is only known once the "
+                    f"label is, set {self._line('exclude', [column])}. If neither, set {self._line('keep', [column])}."
+                )
+        if stops:
+            self._stop("; ".join(stops.values()), list(stops))
 
-    credible = [
-        (flagged, how) for (flagged, log_rules), how in rules if log_rules + _log_chance(flagged, rare) < budget
-    ]
-    for flagged, how in credible:
-        if np.array_equal(flagged, rare):
-            return Finding(f"reproduces the label {how}", True)
-    if not is_category and (fill := _class_fill(values, labels, budget)):
-        return Finding(fill, True)
-    for flagged, how in credible:
-        if 2 * (flagged & rare).sum() / (flagged.sum() + rare.sum()) >= NEARLY:
-            return Finding(f"gives the label of {(flagged == rare).mean():.1%} of the rows {how}", False)
-    return None
+    def two_columns(self, warned: set[str]) -> None:
+        """`warned` are the columns that nearly give the label alone, and so would in any pair."""
+        variables = [variable for variable in self.variables if variable.name not in warned]
+        while leak := find_pair_leak(variables, self.labels):
+            first, second = leak.names
+            finding = f"'{first}' and '{second}' together give the label away, {leak.how}"
+            if not {first, second} & self._kept:
+                self._stop(finding, [second], f" (or '{first}', if that is the one recorded later)")
+            self._warn(finding, leak.names)
+            variables = [variable for variable in variables if variable.name not in set(leak.names) & self._kept]
 
+    def excluded_columns(self, excluded: list[str], ratios: Ratios) -> None:
+        """Ask about each of the `excluded` numbers that gives the label away and can be worked out from the rest."""
+        used, totals = [variable.name for variable in self.variables], self.table.facts.rules.totals
+        numbers = [variable for variable in self.variables if self.table.types[variable.name] == "number"]
+        sample = some_of_each_class(self.labels, SCREENED_ROWS)
+        for variable in variables_of(self.table, [name for name in excluded if self.table.types.get(name) == "number"]):
+            if not (leak := self._leak(variable, sample, EXCLUDED_F1)):
+                continue
+            made_of_it = [name for name in ratios if variable.name in terms_of(name, ratios)]
+            made_of_it += [total for total, parts in totals.items() if variable.name in parts]
+            names = [name for name in made_of_it if name in used and name in ratios] or rebuilders(variable, numbers)
+            if not names:
+                continue
+            finding = f"'{variable.name}' is excluded and {leak.how}, but it can be worked out again from " + listing(
+                f"'{name}'" for name in names
+            )
+            if set(names) & self._kept:
+                self._warn(finding, names)
+            else:
+                self._stop(finding, [next((name for name in names if name in made_of_it), names[0])])
 
-def _by_level(codes: Array, rare: Array) -> tuple[Array, float]:
-    """The rows that the best rule of this kind flags, and the log of how many such rules there are."""
-    sizes = np.bincount(codes)
-    return (2 * np.bincount(codes, rare) > sizes)[codes], len(sizes) * math.log(2)
+    @property
+    def _kept(self) -> set[str]:
+        return {self.table.column(name, "data.keep") for name in self.study.data.keep}
 
+    @property
+    def _may_group(self) -> bool:
+        return self.study.validation.group is None
 
-def _by_threshold(codes: Array, rare: Array, *, has_gaps: bool) -> tuple[Array, float]:
-    """Gaps have the last code, and may fall on either side."""
-    best, best_f1 = rare & False, -1.0
-    for ranks in [codes, (codes + 1) % (codes.max() + 1)] if has_gaps else [codes]:
-        for ordered in (ranks, ranks.max() - ranks):
-            hits, sizes = np.bincount(ordered, rare).cumsum(), np.bincount(ordered).cumsum()
-            f1 = 2 * hits / (sizes + rare.sum())
-            if f1.max() > best_f1:
-                best, best_f1 = ordered <= f1.argmax(), f1.max()
-    return best, math.log(4)
+    def _leak(self, variable: Variable, sample: Array, least_f1: float = NEARLY) -> Leak | None:
+        # A leak shows at least as clearly in a sample that favours the rare class, so most columns need no more.
+        leak = find_leak(variable.at(sample), self.labels[sample], max(1, len(self.variables)), least_f1)
+        if leak and len(sample) < len(self.labels):
+            return find_leak(variable, self.labels, max(1, len(self.variables)), least_f1)
+        return leak
 
+    def _line(self, key: str, names: list[str]) -> str:
+        return study_line(f"data.{key}", [*getattr(self.study.data, key), *names])
 
-def _log_chance(flagged: Array, rare: Array) -> float:
-    """How likely shuffled labels are to agree with these flags so well."""
-    rows, flags, rares, hits = len(rare), flagged.sum(), rare.sum(), (flagged & rare).sum()
-    return _log_choose(flags, hits) + _log_choose(rows - flags, rares - hits) - _log_choose(rows, rares)
+    def _warn(self, finding: str, names: Sequence[str]) -> None:
+        advice = "If it is not known before the label is, the scores are too high: add it to `data.exclude`."
+        self.table.warn("possible_leak", f"{finding}. {advice}", names)
 
-
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-
-
-def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
-    """Gaps filled per class leave a pile of one value at the centre of that class, and of no other."""
-    present = ~np.isnan(values)
-    values, labels = values[present], labels[present]
-    piles, log_chance = [], 0.0
-    for label in (1, 0):
-        mine = labels == label
-        distinct, counts = np.unique(values[mine], return_counts=True)
-        if len(distinct) < 3:
-            continue
-        pile, size = distinct[counts.argmax()], counts.max()
-        usual_ties = np.sort(counts)[-2]
-        if size < 3 * usual_ties or not _is_centre(pile, values[mine & (values != pile)], usual_ties):
-            continue
-        at_pile = values == pile
-        if (at_pile & ~mine).sum() / max(1, (~mine).sum()) < 0.2 * size / mine.sum():
-            piles.append(f"{pile:.6g} in {size:,} {'positives' if label else 'negatives'}")
-            log_chance += _log_chance(at_pile, mine)
-    if piles and log_chance < budget:
-        return f"seems to have had its gaps filled with a mean or median of each class ({', '.join(piles)})"
-    return None
-
-
-def _is_centre(pile: float, others: Array, usual_ties: int) -> bool:
-    """Loosely, since rows may have been dropped, or the fill rounded, afterwards."""
-    below, above = (others < pile).sum(), (others > pile).sum()
-    is_median = abs(below - above) <= 1 + usual_ties + 0.1 * len(others)
-    is_mean = abs(pile - others.mean()) <= 0.1 * others.std()
-    return bool(below and above and (is_median or is_mean))
+    def _stop(self, finding: str, names: list[str], otherwise: str = "") -> None:
+        quoted = listing(f"'{name}'" for name in names)
+        raise Problem(
+            f"{self.table.source}: {finding}. Is {quoted} known before the label is? If not, scores built on it would "
+            f"not hold on new rows: set {self._line('exclude', names)}{otherwise}. If so, set "
+            f"{self._line('keep', names)}."
+        )

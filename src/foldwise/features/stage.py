@@ -4,20 +4,21 @@ import numpy as np
 import pyarrow as pa
 
 from foldwise.arrays import Array
+from foldwise.checks.order import is_serial
+from foldwise.checks.variables import Variable
 from foldwise.columns.base import Column, Fill
+from foldwise.columns.calendar import DatePart, Gap, date_features
 from foldwise.columns.contact import Contact
 from foldwise.columns.registry import IN_FILES
-from foldwise.features.dataset import Dataset, FeatureFacts, thinned
+from foldwise.features.dataset import Dataset, FeatureFacts, sources_of
 from foldwise.features.graph import Graph, GraphLink, link_graph
-from foldwise.features.leaks import find_leak
-from foldwise.features.ratios import settle_ratios
+from foldwise.features.leaks import LeakCheck
+from foldwise.features.ratios import Ratios, settle_ratios
+from foldwise.features.variables import variables_of
 from foldwise.messages import Problem, find_column, listing, study_line
 from foldwise.reconcile.stage import ReconciledFacts
 from foldwise.study.study import Study
 from foldwise.table import ID, LABEL, Table
-
-SCREENED_ROWS = 10_000
-FEW_LEVELS = 8  # A category with no more than these is unlikely to name groups of rows.
 
 
 def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Study) -> Dataset:
@@ -27,38 +28,43 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
     precomputed: list[str] = []
     if graph and study.graph:
         nodes, link, precomputed = link_graph(table, graph, study.graph)
-    left_out = _left_out(table, study, link, precomputed)
-    labelled = (table.frame[LABEL] >= 0).to_numpy()
-    labels, rows = table.frame[LABEL].to_numpy()[labelled].astype(int), table.with_rows(labelled).frame
+    is_labelled = (table.frame[LABEL] >= 0).to_numpy()
+    labelled = table.with_rows(is_labelled)
+    labels, rows = labelled.frame[LABEL].to_numpy().astype(int), labelled.frame
+    excluded = _excluded(table, study, link)
+    left_out = _left_out(table, study, link, precomputed) | dict.fromkeys(excluded, "it is in `data.exclude`")
+    if study.checks:
+        left_out |= _serial_numbers(labelled, labels, study, left_out)
 
     columns = _columns(table, study, link, left_out)
     values = {column.name: column.numbers(rows) for column in columns}
     if study.checks:
-        _check_for_leaks(table, [column for column in columns if not column.from_graph], values, labels, study)
+        _check_for_leaks(labelled, columns, labels, study, excluded, ratios)
     # Only now, since a column can give the label away by being empty.
     constant = _constant(columns, values)
     left_out |= constant
     left_out |= {name: why for name, why in table.facts.sparse.items() if name not in left_out}
-    columns = [column for column in columns if column.name not in left_out]
+    columns = [column for column in columns if not left_out.keys() & {column.name, *column.sources}]
+    constant |= _report_dates(table, columns, left_out)
+    left_out |= constant
     if not columns:
         reasons = listing(f"{name} ({why})" for name, why in left_out.items()) or "none"
         raise Problem(
             f"{table.source} has no column to learn from. Left out: {reasons}. "
             "Correct a type in `data.types`, or add a `graph`."
         )
-    if dates := [column.name for column in columns if column.kind == "date"]:
-        table.warn("dates_as_numbers", f"Dates are used as days since 1970: {listing(dates)}.", dates)
 
     facts = FeatureFacts(
         table=table.facts,
         columns=columns,  # type: ignore[arg-type]
         left_out=left_out,
         constant=list(constant),
+        excluded=excluded,
         ratios=ratios,
         graph=link,
         rows=len(labels),
         positives=int(labels.sum()),
-        unreviewed=int((~labelled).sum()),
+        unreviewed=int((~is_labelled).sum()),
         notes=table.journal.notes,
     )
     return Dataset(
@@ -67,12 +73,20 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
         values=np.stack([values[column.name] for column in columns], axis=1),
         labels=labels,
         ids=pa.array(rows[ID].to_numpy(), pa.large_string()),
-        nodes=nodes[labelled],
+        nodes=nodes[is_labelled],
         precomputed={
             count: rows[name].to_numpy() for count, name in zip(link.precomputed if link else [], precomputed)
         },
         graph=graph,
     )
+
+
+def _excluded(table: Table[ReconciledFacts], study: Study, link: GraphLink | None) -> list[str]:
+    """What `data.exclude` names: columns of the table, contact features, or single features of dates."""
+    names = [*table.types, *(link.features if link else [])]
+    if not set(study.data.exclude) <= set(names):
+        names += [feature.name for feature in date_features(table.frame, table.of_type("date"))]
+    return [find_column(name, names, key="data.exclude", source=table.source) for name in study.data.exclude]
 
 
 def _left_out(
@@ -81,25 +95,40 @@ def _left_out(
     left_out = dict(table.facts.left_out)
     if table.facts.id:
         left_out[table.facts.id] = "it is the id"
-    for key, name in (("validation.group", study.validation.group), ("validation.time", study.validation.time)):
-        if isinstance(name, str):
-            left_out[table.column(name, key)] = f"it is `{key}`"
-    names = list(table.types)
-    if link:
-        names += link.features
-        if link.key != ID:
-            left_out[link.key] = "it is `graph.key`"
+    if isinstance(study.validation.group, str):
+        left_out[table.column(study.validation.group, "validation.group")] = "it is `validation.group`"
+    if study.validation.time_column:
+        time = table.column(study.validation.time_column, "validation.time")
+        if table.types[time] != "date":  # A date still gives ages and weekdays.
+            left_out[time] = "it is `validation.time`"
+    if link and link.key != ID:
+        left_out[link.key] = "it is `graph.key`"
     left_out |= dict.fromkeys(precomputed, "it was counted with every label known")
-    for name in study.data.exclude:
-        left_out[find_column(name, names, key="data.exclude", source=table.source)] = "it is in `data.exclude`"
+    # Beside stated groups, `keep` also answers the question about a column that names larger ones.
+    has_groups = bool(study.validation.group or study.validation.group_pattern)
     for name in study.data.keep:
         name = table.column(name, "data.keep")
-        if table.types[name] in ("id", "text") and name != table.facts.id:
+        if table.types[name] in ("id", "text") and name != table.facts.id and not has_groups:
             raise Problem(
                 f"`data.keep` names '{name}', which is no feature because {left_out[name]}. To use it, "
                 f"add {study_line('data.types', {name: 'category'})}, or number."
             )
     return left_out
+
+
+def _serial_numbers(
+    table: Table[ReconciledFacts], labels: Array, study: Study, left_out: dict[str, str]
+) -> dict[str, str]:
+    """The numbers that only record the order of rows, each with that as the reason to leave it out."""
+    settled = {*left_out, *(table.column(name, "data.keep") for name in study.data.keep)}
+    numbers = variables_of(table, [name for name in table.of_type("number") if name not in settled])
+    dates = variables_of(table, table.of_type("date"))
+    serial = [number.name for number in numbers if is_serial(number, labels, dates)]
+    if serial:
+        keep = study_line("data.keep", [*study.data.keep, *serial])
+        message = f"Left out as serial numbers, which only record the order of rows: {listing(serial)}."
+        table.warn("serial_numbers", f"{message} If they measure something, set {keep}.", serial)
+    return dict.fromkeys(serial, "it only records the order of rows")
 
 
 def _columns(
@@ -117,7 +146,15 @@ def _columns(
             f"{table.source} has columns named like contact features: {listing(sorted(clash))}. "
             "Rename them, or list them in `graph.precomputed`."
         )
-    columns = [IN_FILES[table.types[name]].describe(name, table.frame[name], fill(name)) for name in usable]
+    dates = [name for name in usable if table.types[name] == "date"]
+    columns = [
+        IN_FILES[table.types[name]].describe(name, table.frame[name], fill(name))
+        for name in usable
+        if name not in dates
+    ]
+    # A column of the user's own may already have a feature's name, and then says the same.
+    taken = {*left_out, *table.types}
+    columns += [feature for feature in date_features(table.frame, dates) if feature.name not in taken]
     return columns + [Contact(name=name, fill=fill(name)) for name in contacts if name not in left_out]
 
 
@@ -135,36 +172,32 @@ def _constant(columns: list[Column], values: dict[str, Array]) -> dict[str, str]
     return found
 
 
-def _check_for_leaks(
-    table: Table[ReconciledFacts], columns: list[Column], values: dict[str, Array], labels: Array, study: Study
-) -> None:
-    kept = [table.column(name, "data.keep") for name in study.data.keep]
-    stops = {}
-    # A leak shows at least as clearly in a sample that favours the rare class, so most columns need no more.
-    sample = thinned(labels, SCREENED_ROWS)
+def _report_dates(table: Table[ReconciledFacts], columns: list[Column], left_out: dict[str, str]) -> dict[str, str]:
+    """Warn of years of birth that stand in for ages, and return the dates that give no feature, with why."""
     for column in columns:
-        name = column.name
-        finding = find_leak(values[name][sample], column, labels[sample], len(columns))
-        if finding and len(sample) < len(labels):
-            finding = find_leak(values[name], column, labels, len(columns))
-        if finding is None:
-            continue
-        how = finding.how
-        if len(column.level_names) > FEW_LEVELS:
-            line = study_line("validation.group", name)
-            how += f" (if new rows will have other values of it, as with vendors, add {line})"
-        if finding.certain and name not in kept:
-            stops[name] = f"'{name}' {how}"
-        else:
+        if isinstance(column, DatePart) and column.part == "year":
             table.warn(
-                "possible_leak",
-                f"'{name}' alone {how}. If it is not known before the label is, the scores are "
-                "too high: add it to `data.exclude`.",
-                [name],
+                "birth_year",
+                f"'{column.date}' is used as a year of birth, which stands for a greater age each year. For a model "
+                "that lasts, add a column with the date of each row: the age is then used.",
+                [column.date],
             )
-    if stops:
-        raise Problem(
-            f"{table.source}: {'; '.join(stops.values())}. Scores built on that would not hold on new rows. "
-            f"To leave it out, set {study_line('data.exclude', [*study.data.exclude, *stops])}. If it really is "
-            f"known before the label, set {study_line('keep', [*study.data.keep, *stops])} there."
-        )
+    used = sources_of(columns)
+    unused = [name for name in table.of_type("date") if name not in used and name not in left_out]
+    return dict.fromkeys(unused, "no month, weekday or gap to another date varies with it")
+
+
+def _check_for_leaks(
+    table: Table[ReconciledFacts],
+    columns: list[Column],
+    labels: Array,
+    study: Study,
+    excluded: list[str],
+    ratios: Ratios,
+) -> None:
+    used = sources_of(columns)
+    check = LeakCheck(table, variables_of(table, [name for name in table.types if name in used]), labels, study)
+    gaps = [column for column in columns if isinstance(column, Gap)]
+    check.one_column([(Variable(gap.name, gap.numbers(table.frame)), gap.end) for gap in gaps])
+    check.excluded_columns(excluded, ratios)
+    check.two_columns({name for note in table.journal.notes if note.code == "possible_leak" for name in note.columns})

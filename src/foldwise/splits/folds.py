@@ -19,6 +19,7 @@ INNER_FOLDS = 3
 
 class LayoutFacts(Record):
     protocol: Protocol
+    record_share: float | None = None  # Of positives, with copies counted once, where they distort it.
     notes: list[Note] = []
 
 

@@ -27,7 +27,7 @@ class Protocol(Record):
     group: str | bool | None = None
     blank_group: str | None = None
     group_pattern: str | None = None
-    time: str | None = None
+    time: str | bool | None = None
     drop_zero_rows: bool
     method: SplitMethod
     count: int
@@ -39,8 +39,10 @@ class Protocol(Record):
 
 def settle_protocol(given: Validation, labels: Array, groups: Array) -> Protocol:
     """For labelled rows with these `labels` and `groups`, each of shape (rows,)."""
+    if given.time is True:
+        raise Problem("`validation.time` must name a column, or be false.")
     method = given.method or _implied_method(given)
-    if (method == "time") != (given.time is not None):
+    if (method == "time") != (given.time_column is not None):
         raise Problem("`validation.time` names the column for `method: time`. Give both, or neither.")
     for key, value, owner in (("repeats", given.repeats, "kfold"), ("test_size", given.test_size, "shuffle")):
         if value is not None and method != owner:
@@ -60,6 +62,6 @@ def settle_protocol(given: Validation, labels: Array, groups: Array) -> Protocol
 
 
 def _implied_method(given: Validation) -> SplitMethod:
-    if given.time:
+    if given.time_column:
         return "time"
     return "shuffle" if given.test_size or (given.splits and not given.repeats) else "kfold"

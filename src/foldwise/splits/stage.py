@@ -6,21 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.columns.date import Date
-from foldwise.columns.number import Number
+from foldwise.checks.copies import joined
 from foldwise.features.dataset import Dataset
 from foldwise.features.matrices import most_features
-from foldwise.messages import Problem, listing, study_line
+from foldwise.features.variables import row_times
 from foldwise.reconcile.stage import ReconciledFacts
+from foldwise.splits.copies import find_copies, share_among_records
+from foldwise.splits.drift import ask_if_drifting
 from foldwise.splits.folds import Layout, LayoutFacts, Split
-from foldwise.splits.groups import find_groups, settle_blank_groups
+from foldwise.splits.groups import settle_blank_groups, stated_groups
 from foldwise.splits.outer import outer_splits
 from foldwise.splits.protocol import settle_protocol
+from foldwise.splits.related import ask_if_groups_are_related, ask_if_related
 from foldwise.splits.store import ALL_ROWS
 from foldwise.study.cost import Sizes
 from foldwise.study.search import study_selections
 from foldwise.study.study import Study
-from foldwise.table import LABEL, LINE, Journal, Table
+from foldwise.table import LABEL, Journal, Table
 
 
 def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> Layout:
@@ -28,10 +30,24 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
     table = replace(table.copy(), journal=Journal())
     settle_blank_groups(table, study.validation)
     table = table.with_rows(table.frame[LABEL] >= 0)
-    groups = find_groups(table, data.values, data.labels, study.validation, checks=study.checks)
-    times = _times(table, study.validation.time) if study.validation.time else None
-    protocol = settle_protocol(study.validation, data.labels, groups)
-    return Layout(groups, times, LayoutFacts(protocol=protocol, notes=table.journal.notes))
+    validation, record_share = study.validation, None
+    stated = stated_groups(table, validation)
+    groups = np.arange(len(data.labels)) if stated is None else joined(stated)
+    if study.checks:
+        copies = find_copies(table, data, study)
+        kept = {table.column(name, "data.keep") for name in study.data.keep}
+        if stated is not None:
+            ask_if_groups_are_related(table, data, stated, kept)
+        else:
+            record_share = share_among_records(copies, data.labels)
+            if validation.group is None:
+                ask_if_related(table, data, copies, kept)
+        groups = _with_copies(table, groups, copies)
+        if validation.time is None:
+            ask_if_drifting(table, data, groups)
+    times = row_times(table, validation.time_column) if validation.time_column else None
+    protocol = settle_protocol(validation, data.labels, groups)
+    return Layout(groups, times, LayoutFacts(protocol=protocol, record_share=record_share, notes=table.journal.notes))
 
 
 def make_splits(data: Dataset, layout: Layout, study: Study) -> dict[str, Iterator[Split]]:
@@ -53,18 +69,12 @@ def sizes_of(data: Dataset, layout: Layout) -> Sizes:
     )
 
 
-def _times(table: Table[ReconciledFacts], name: str) -> Array:
-    name = table.column(name, "validation.time")
-    if table.types[name] not in ("date", "number"):
-        raise Problem(
-            f"{table.source}: `validation.time` needs dates or numbers, but '{name}' was read as "
-            f"{table.types[name]}. Add {study_line('data.types', {name: 'date'})}, or number."
+def _with_copies(table: Table[ReconciledFacts], groups: Array, copies: Array) -> Array:
+    together = joined(groups, copies)
+    if extra := int(groups.max() - together.max()):
+        table.warn(
+            "copies",
+            f"{extra:,} rows look like copies of others, exact or with a value changed. "
+            "Copies stay on one side of every split.",
         )
-    column = Date(name=name) if table.types[name] == "date" else Number(name=name)
-    times = column.numbers(table.frame)
-    if np.isnan(times).any():
-        raise Problem(
-            f"{table.source}, column '{name}' is empty on lines {listing(table.frame[LINE][np.isnan(times)], 5)}, "
-            "so these rows have no place in time. Fill them in, or list them in `clean.drop_rows`."
-        )
-    return times
+    return together

@@ -154,14 +154,20 @@ class Validation(Section):
         description="A regular expression on the id (or on `group`). Its first bracket, or else its whole match, "
         "is the group.",
     )
-    time: Text | None = Field(
-        default=None, description="A date or number column. Each split trains on the past and holds out what follows."
+    time: ColumnOrFalse | None = Field(
+        default=None,
+        description="A date or number column. Each split trains on the past and holds out what follows. "
+        "`false` states that new rows will be like these, although these change with time.",
     )
     drop_zero_rows: bool = Field(
         default=False,
         description="Drop rows whose candidate features are all zero, per selection. "
         "For reproductions only: it makes configurations incomparable.",
     )
+
+    @property
+    def time_column(self) -> str | None:
+        return self.time if isinstance(self.time, str) else None
 
 
 class Gate(Section):

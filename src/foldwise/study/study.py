@@ -40,7 +40,7 @@ class Study(Section):
     )
     graph: GraphKeys | None = None
     impute: Impute = Impute()
-    checks: bool = Field(default=True, description="Look for leaks, copied records and related rows before fitting.")
+    checks: bool = Field(default=True, description="Look for leaks, copies, related rows and drift before fitting.")
     selection: ByName[SelectionEntry] | None = Field(
         default=None,
         min_length=1,

@@ -80,7 +80,11 @@ class Data(Spelling):
     exclude: ListOf[Text] = Field(default=(), description="Columns that are never features.")
     keep: ListOf[Text] = Field(
         default=(),
-        description="Columns that stay although they look like a leak or are emptier than `clean.max_missing`.",
+        description="Columns that stay although they look like a leak, an entity or a serial number, or are "
+        "emptier than `clean.max_missing`.",
+    )
+    oversampled: Literal[False] | None = Field(
+        default=None, description="`false` states that every row is a real record, although many look made up."
     )
     types: dict[Key, ColumnType] = Field(
         default={}, description="Column: type, where the inferred one is wrong. Text and ids are never features."

@@ -13,6 +13,7 @@ MODULES = (
     "foldwise.compare.stage",
     "foldwise.evaluate.stage",
     "foldwise.features.stage",
+    "foldwise.splits.stage",
     "foldwise.workflow.sources",
     "foldwise.workflow.worker",
     "sklearn.svm",

@@ -1,0 +1,65 @@
+"""Ask whether to validate forward in time."""
+
+import numpy as np
+
+from foldwise.arrays import Array
+from foldwise.checks.drift import causes_drift, clocks, share_drifts
+from foldwise.checks.order import follows_the_file
+from foldwise.checks.variables import Variable
+from foldwise.features.dataset import Dataset, sources_of
+from foldwise.features.variables import feature_variables, variables_of
+from foldwise.messages import Problem, study_line
+from foldwise.read.names import name_says_birth, name_says_date, words
+from foldwise.table import Table
+from foldwise.table_facts import TableFacts
+
+PERIODS = 12
+
+
+def ask_if_drifting(table: Table[TableFacts], data: Dataset, groups: Array) -> None:
+    """Raises a Problem if the labels of the table's rows, or their causes, change with a date or with the rows' order.
+
+    The table holds the labelled rows, and `groups` is a number that related ones share.
+    """
+    used = sources_of(data.columns)
+    features = feature_variables(data)
+    for clock in _possible_clocks(table):
+        rows = _unrelated_rows(clock.values, groups)
+        times, labels = clock.values[rows], data.labels[rows]
+        if len(np.unique(labels)) < 2:
+            continue
+        is_date = table.types[clock.name] == "date"
+        others = [feature for feature in features if feature.name != clock.name]
+        # A file that is sorted by its label has a share of positives that follows any number that counts its rows.
+        watches_share = clock.name in used or (is_date and clock.name not in data.facts.excluded)
+        if watches_share and share_drifts(times, labels, in_days=is_date):
+            change = "the share of positives changes"
+        elif causes_drift(clock.values, others, data.labels, rows):
+            change = "what marks the positives changes"
+        else:
+            continue
+        raise Problem(
+            f"{table.source}: {change} with '{clock.name}'. Random splits would let a model learn from later rows, and "
+            f"inflate the scores. Will new rows come after these in '{clock.name}'? If so, add "
+            f"{study_line('validation.time', clock.name)}. If they will be like these rows, add `time: false` there."
+        )
+
+
+def _possible_clocks(table: Table[TableFacts]) -> list[Variable]:
+    dates = variables_of(table, table.of_type("date"))
+    numbers = variables_of(table, table.of_type("number"))
+    found = clocks(dates) + [
+        number
+        for number in numbers
+        if follows_the_file(number) or name_says_date(number.name) or "timestamp" in words(number.name)
+    ]
+    return [clock for clock in found if not name_says_birth(clock.name)]
+
+
+def _unrelated_rows(times: Array, groups: Array) -> Array:
+    """One row of each group in each period, since a group's burst of rows is no trend."""
+    dated = np.flatnonzero(~np.isnan(times))
+    if not len(dated):
+        return dated
+    period = np.searchsorted(np.quantile(times[dated], np.arange(1, PERIODS) / PERIODS), times[dated])
+    return dated[np.sort(np.unique(groups[dated] * PERIODS + period, return_index=True)[1])]
