@@ -52,9 +52,13 @@ def near_copies(variables: list[Variable], labels: Array) -> Array:
     pairs = _close_pairs(ranks, rare, has_values)
     certain = (pairs.lead >= CERTAIN_LEAD) & (pairs.lead >= 3 * pairs.change)
     likely = (pairs.likeness >= _least_likeness(pairs, rare)) & (rare[pairs.first] == rare[pairs.second])
+    # Labels can vouch only for the rare class. They speak for the other too if the whole table seems to be repeated.
+    of_rare = likely & rare[pairs.first]
+    if len(np.union1d(pairs.first[of_rare], pairs.second[of_rare])) < rare.sum() / 2:
+        likely = of_rare
     linked = _without_chains(pairs, certain, rows) | _without_chains(pairs, certain | likely, rows)
     sets = connected(pairs.first[linked], pairs.second[linked], rows)
-    examples = likely & rare[pairs.first] if likely.any() else linked
+    examples = of_rare if of_rare.any() else linked
     if examples.sum() < 3:
         return sets
     changes = (ranks.below[pairs.first[examples]] != ranks.below[pairs.second[examples]]).mean(axis=0)

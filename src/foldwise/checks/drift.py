@@ -35,7 +35,7 @@ def share_drifts(days: Array, labels: Array, *, in_days: bool = True) -> bool:
     """
     days, rare = days[~np.isnan(days)], rare_class(labels)[~np.isnan(days)]
     expected = [np.full(len(rare), rare.mean())]
-    if in_days and np.ptp(days) >= 1.9 * DAYS_A_YEAR:
+    if in_days and np.ptp(days) >= 2.9 * DAYS_A_YEAR:  # Two waves a year apart may be chance.
         expected.append(_seasonal_share(days, rare))
     for count in (2, PERIODS, 3 * PERIODS, 10 * PERIODS):
         period = _periods(days, count)

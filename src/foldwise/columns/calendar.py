@@ -58,7 +58,9 @@ class DatePart(FromDates):
         return [self.date]
 
     def numbers(self, frame: pd.DataFrame) -> Array:
-        return getattr(frame[self.date].dt, self.part).to_numpy(float, na_value=np.nan)
+        dates = frame[self.date].dt
+        parts = dates.day_of_week if self.part == "weekday" else getattr(dates, self.part)
+        return parts.to_numpy(float, na_value=np.nan)
 
 
 def date_features(frame: pd.DataFrame, dates: list[str]) -> list[FromDates]:
