@@ -20,7 +20,8 @@ def page():
 
 
 def test_the_report_works_offline_and_shows_text_as_typed(tmp_path, page):
-    table = claims().rename(columns={"x0": HOSTILE}).assign(kind=["<b>a</b>", "b", "c"] * 40)
+    table = claims().rename(columns={"x0": HOSTILE}).assign(kind=["<b>a</b>", "constructor", "c\x07"] * 40)
+    table = table.rename(columns={"x1": "constructor"})
     table.loc[0, "claim_id"] = f"={HOSTILE}"
     project = Project(tmp_path).write(table, classifiers=["lda", "knn", "svc"], scaling=["off"], caveat=HOSTILE)
     project.run()
@@ -62,4 +63,5 @@ def test_the_report_works_offline_and_shows_text_as_typed(tmp_path, page):
     assert "C00" in page.inner_text("#vg-tooltip-element")
     assert troubles == []
 
-    assert HOSTILE[:20] in "".join(ElementTree.parse(project.results / "figures/kbest.svg").getroot().itertext())
+    figure = "".join(ElementTree.parse(project.results / "figures/kbest.svg").getroot().itertext())
+    assert all(name in figure for name in (HOSTILE[:20], "constructor", "kind = c "))

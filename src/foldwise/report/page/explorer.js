@@ -1,6 +1,6 @@
 // Any column as a histogram by class, and any pair as a scatter plot.
 const CLASS_COLOURS = { negative: "#0072B2", positive: "#D55E00", unreviewed: "#8a8f98" };
-// Vega mistakes a level such as "constructor" for JavaScript's own.
+// Vega mistakes a name or level such as "constructor" for JavaScript's own.
 const ZERO_WIDTH_SPACE = "\u200b";
 
 function cellOf(column, row) {
@@ -17,8 +17,8 @@ function extentOf(values) {
 }
 
 function axisOf(column, field, log) {
-  if (column.kind === "category") return { field, type: "nominal", title: column.name, axis: { labelLimit: 120 } };
-  if (column.kind === "date") return { field, type: "temporal", title: column.name, scale: { type: "utc" } };
+  if (column.kind === "category") return { field, type: "nominal", title: column.name + ZERO_WIDTH_SPACE, axis: { labelLimit: 120 } };
+  if (column.kind === "date") return { field, type: "temporal", title: column.name + ZERO_WIDTH_SPACE, scale: { type: "utc" } };
   const axis = { format: ",.4~r", labelOverlap: true, labelSeparation: 6, tickCount: 6 };
   if (log) {
     const [low, high] = extentOf(column.values);
@@ -27,7 +27,7 @@ function axisOf(column, field, log) {
     if (ticks.length > 2) Object.assign(axis, { values: ticks, tickCount: 40, format: "~s" });
   }
   // A symmetric log, since amounts can be zero or negative.
-  return { field, type: "quantitative", title: column.name, axis, scale: { type: log ? "symlog" : "linear", zero: false } };
+  return { field, type: "quantitative", title: column.name + ZERO_WIDTH_SPACE, axis, scale: { type: log ? "symlog" : "linear", zero: false } };
 }
 
 function binned(column, classes, bins, log) {
