@@ -13,10 +13,12 @@ ip address add 127.0.0.2/8 dev lo
 mkdir -p /etc/slurm
 mount -t tmpfs tmpfs /etc/slurm
 state=$(mktemp -d)
-chmod 755 "$state"
+mount -t tmpfs -o mode=755 tmpfs "$state"
 stop() {
     cat "$state"/*.pid | xargs kill 2>/dev/null || true
-    rm -rf "$state"
+    # The folder goes with the namespace. Removing it could fail while the controller still saves its state.
+    umount --lazy "$state"
+    rmdir "$state"
 }
 trap stop EXIT
 

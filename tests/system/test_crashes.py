@@ -67,14 +67,13 @@ def test_two_interruptions_at_random_moments(tmp_path, undisturbed, seed):
 def test_a_configuration_killed_from_outside_runs_again(tmp_path):
     project = Project(tmp_path).write(claims(), classifiers=["random_forest"], validation={"splits": 1000})
     run = subprocess.Popen(project.command("tables"), cwd=tmp_path)
-    fitting = []
+    log, fitting = str(project.results / "logs/cross_validate/random_forest-all-on.log"), []
+    # The job and the process that it fits in both write to its log.
     while len(fitting) < 2 and run.poll() is None:
         time.sleep(0.3)
         try:
             mine = psutil.Process(run.pid).children(recursive=True)
-            fitting = [
-                process for process in mine if any(word.endswith("cross_validate.py") for word in process.cmdline())
-            ]
+            fitting = [process for process in mine if log in [file.path for file in process.open_files()]]
         except psutil.NoSuchProcess:
             continue
     max(fitting, key=lambda process: len(process.parents())).kill()
