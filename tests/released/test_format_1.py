@@ -1,4 +1,4 @@
-"""format_1.tar.gz holds a made-up table, its study, and the results that release 0.1.0 made of them, less the report."""
+"""format_1.tar.gz holds a made-up table, its study, and the results of release 0.1.0 for them, less the report."""
 
 import json
 import tarfile
@@ -34,7 +34,9 @@ def test_its_results_open_whole(project):
         opened = read_record(project.results / f"{name}.json", kind)
         assert holds_all_of(json.loads(opened.model_dump_json()), project.json(name))
     for name, predictions in project.predictions().items():
-        opened = Evaluation.load(project.results / f"predictions/{name}.parquet", project.results / f"records/{name}.json")
+        opened = Evaluation.load(
+            project.results / f"predictions/{name}.parquet", project.results / f"records/{name}.json"
+        )
         assert opened.record.model_dump() == project.json(f"records/{name}")
         np.testing.assert_array_equal(opened.predictions.score, predictions["score"])
 
