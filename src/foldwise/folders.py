@@ -27,7 +27,7 @@ class Folders:
     @property
     def receipts(self) -> Path:
         """Beside Snakemake's own record of each job's settings: if one is lost, so is the other."""
-        return Path(".snakemake", "foldwise", self.name)
+        return Path(".snakemake", "receipts", self.name)
 
     @property
     def problem(self) -> Path:

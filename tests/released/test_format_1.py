@@ -52,6 +52,8 @@ def test_its_model_gives_the_scores_that_it_gave(project):
 def test_its_study_runs_over_its_results_and_loses_none(project):
     history = project.csv("history")
     kept = {name: (project.results / name).read_bytes() for name in ("summary.json", "model.skops", "worklist.csv")}
+    (project.folder / ".snakemake/foldwise").mkdir(parents=True)
+    (project.folder / ".snakemake/foldwise/test").touch()  # The release leaves this file too.
     project.run("tables")
     assert set(project.csv("comparison")["status"]) == {"ok"}
     assert {name: (project.results / "previous" / name).read_bytes() for name in kept} == kept
