@@ -15,6 +15,7 @@ from foldwise.columns.calendar import FromDates
 from foldwise.columns.contact import contact_numbers
 from foldwise.columns.registry import AnyColumn
 from foldwise.features.contacts import ContactCounter
+from foldwise.features.dated_contacts import contact_events, counts_before
 from foldwise.features.graph import Graph, GraphLink
 from foldwise.features.ratios import Ratios
 from foldwise.messages import Note, Problem, find_column, match_name
@@ -82,11 +83,14 @@ class Dataset:
     nodes: Array  # Each row's node in the graph, or -1.
     precomputed: dict[str, Array]  # Contact counts that were made with every label known.
     graph: Graph | None = None
+    times: Array | None = None  # Each row's, if it sees only the contacts before it.
     leaky: bool = False  # Whether those counts are used, to measure what the leak is worth.
 
     def save(self, path: Path) -> None:
         values = pa.FixedSizeListArray.from_arrays(self.values.ravel(), len(self.columns))
         arrays = {"values": values, "label": self.labels, "id": self.ids, "node": self.nodes}
+        if self.times is not None:
+            arrays["time"] = self.times
         counts = {PRECOMPUTED + name: counts for name, counts in self.precomputed.items()}
         write_arrow(path, pa.table(arrays | counts), self.facts)
 
@@ -104,6 +108,7 @@ class Dataset:
             nodes=table["node"].to_numpy(),
             precomputed={name: table[PRECOMPUTED + name].to_numpy() for name in counts},
             graph=Graph.load(graph) if graph else None,
+            times=table["time"].to_numpy() if "time" in table.column_names else None,
         )
 
     def selected(self, selection: Selection) -> Self:
@@ -138,13 +143,30 @@ class Dataset:
         outside = np.array(self.facts.graph.known if self.facts.graph else [], int)
         return np.concatenate([self.nodes[train][self.labels[train] == 1], outside])
 
+    def contacts_knowing(self, train: Array) -> dict[str, Array]:
+        """What `row_counts` needs to count any row's contacts, from the labels of these training rows alone."""
+        assert self.graph is not None and self.counter is not None
+        positives = self.positive_nodes(train)
+        if self.times is None:
+            return self.counter.counts(positives)
+        since = np.full(len(positives), -np.inf)  # Those outside the table come last, and were always known.
+        in_table = self.times[train][self.labels[train] == 1]
+        since[: len(in_table)] = in_table
+        return contact_events(self.graph, positives, since)
+
     def values_knowing(self, train: Array) -> Array:
         """All rows' values, with contacts counted from the labels of the training rows alone."""
         if self.counter is None:
             return self.values
-        by_node = self.counter.counts(self.positive_nodes(train))
-        counts = {name: node_counts[self.nodes] for name, node_counts in by_node.items()}
+        counts = row_counts(self.contacts_knowing(train), self.nodes, self.times)
         return with_contacts(self.values, self.columns, counts | self.precomputed if self.leaky else counts)
+
+
+def row_counts(contacts: dict[str, Array], nodes: Array, times: Array | None) -> dict[str, Array]:
+    """Each count for rows with these `nodes`. They have `times` if, and only if, the `contacts` are dated."""
+    if times is None:
+        return {name: by_node[nodes] for name, by_node in contacts.items()}
+    return counts_before(contacts, nodes, times)
 
 
 def with_contacts(values: Array, columns: Sequence[Column], counts: dict[str, Array]) -> Array:

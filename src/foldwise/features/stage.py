@@ -14,7 +14,7 @@ from foldwise.features.dataset import Dataset, FeatureFacts, sources_of
 from foldwise.features.graph import Graph, GraphLink, link_graph
 from foldwise.features.leaks import LeakCheck
 from foldwise.features.ratios import Ratios, settle_ratios
-from foldwise.features.variables import variables_of
+from foldwise.features.variables import row_times, variables_of
 from foldwise.messages import Problem, find_column, listing, study_line
 from foldwise.reconcile.stage import ReconciledFacts
 from foldwise.study.study import Study
@@ -27,7 +27,7 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
     nodes, link = np.full(len(table.frame), -1), None
     precomputed: list[str] = []
     if graph and study.graph:
-        nodes, link, precomputed = link_graph(table, graph, study.graph)
+        nodes, link, precomputed = link_graph(table, graph, study)
     is_labelled = (table.frame[LABEL] >= 0).to_numpy()
     labelled = table.with_rows(is_labelled)
     labels, rows = labelled.frame[LABEL].to_numpy().astype(int), labelled.frame
@@ -78,6 +78,7 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
             count: rows[name].to_numpy() for count, name in zip(link.precomputed if link else [], precomputed)
         },
         graph=graph,
+        times=row_times(labelled, link.time) if link and link.time else None,
     )
 
 

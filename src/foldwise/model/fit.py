@@ -25,7 +25,7 @@ def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> 
     nodes, known_positives = np.empty(0, str), []
     if data.counter and data.graph:
         positives = data.positive_nodes(rows.positions)
-        contacts, nodes = data.counter.counts(positives), data.graph.names.to_numpy(str)
+        contacts, nodes = data.contacts_knowing(rows.positions), data.graph.names.to_numpy(str)
         known_positives = nodes[np.unique(positives[positives >= 0])].tolist()
     table = data.facts.table
     facts = ModelFacts(

@@ -12,8 +12,9 @@ from foldwise.clean.labels import UNREVIEWED
 from foldwise.columns.base import Column
 from foldwise.evaluate.fitted import Fitted
 from foldwise.evaluate.outcome import Outcome
-from foldwise.features.dataset import with_contacts
+from foldwise.features.dataset import row_counts, with_contacts
 from foldwise.features.ratios import terms_of, with_ratios
+from foldwise.features.variables import variables_of
 from foldwise.model.facts import ModelFacts
 from foldwise.model.new_rows import cells_of_file, cells_of_frame, new_table
 from foldwise.model.notes import note_mismatches, row_notes
@@ -34,7 +35,7 @@ class Model:
     facts: ModelFacts
     fitted: Fitted
     typical: Array  # Per column: its median or commonest level in training.
-    contacts: dict[str, Array]  # Counts for every node of the graph, with all training labels known.
+    contacts: dict[str, Array]  # Counts for every node of the graph, with all training labels known; or their changes.
     nodes: Array  # Their names.
 
     @property
@@ -79,7 +80,7 @@ class Model:
         for column in self._used.values():
             names += [term for source in column.sources for term in terms_of(source, facts.ratios)]
             if column.from_graph and facts.graph:
-                names.append(facts.graph.key)
+                names += filter(None, [facts.graph.key, facts.graph.time])
         if set(names) & set(facts.rules.columns):
             names += facts.rules.columns
         return [name for name in dict.fromkeys(names) if name != ID]
@@ -110,6 +111,7 @@ class Model:
             values[:, position] = column.numbers(table.frame)
         if self.facts.graph and any(column.from_graph for column in self._used.values()):
             nodes = pd.Index(self.nodes).get_indexer(node_names(table.frame[self.facts.graph.key]))
-            counts = {name: by_node[nodes] for name, by_node in self.contacts.items()}
+            time = self.facts.graph.time
+            counts = row_counts(self.contacts, nodes, variables_of(table, [time])[0].values if time else None)
             values = with_contacts(values, self.facts.columns, counts)
         return values

@@ -1,13 +1,15 @@
 """Read who sent which message to whom."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from foldwise.arrays import Array
 from foldwise.files import visible_files
 from foldwise.messages import Problem, find_column, loose, study_line
-from foldwise.read.cells import read_cells
+from foldwise.read.cells import Cells, read_cells
 from foldwise.read.fetch import fetch_file, fetch_folder
 from foldwise.read.spellings import whole_ids
 from foldwise.study.table_keys import GraphKeys
@@ -16,6 +18,7 @@ from foldwise.table_facts import TableFacts
 
 SENDER, RECIPIENT = 0, 1
 USUAL_NAMES = {"sender": ("from", "sender", "source"), "recipient": ("to", "recipient", "receiver", "target")}
+TimeReader = Callable[[Cells, str], Array]  # From a file's cells and a column's name to a time for each row.
 
 
 def node_names(cells: pd.Series) -> pd.Series:
@@ -28,8 +31,12 @@ def graph_key(table: Table[TableFacts], graph: GraphKeys) -> str:
     return table.column(graph.key, "graph.key") if graph.key else table.facts.id or ID
 
 
-def read_messages(path: Path, table: Table[TableFacts], graph: GraphKeys, mirror: str | None = None) -> pd.DataFrame:
-    """One row per message and participant: `message`, `name`, `role`."""
+def read_messages(
+    path: Path, table: Table[TableFacts], graph: GraphKeys, read_times: TimeReader, mirror: str | None = None
+) -> pd.DataFrame:
+    """One row per message and participant: `message`, `name`, `role`, and `time`, which is 0 without `graph.date`."""
+    if graph.date is True or (graph.date and graph.lists):
+        raise Problem("`graph.date` must name a column of the edge table, or be false. `graph.lists` have no dates.")
     if graph.lists:
         patterns = {SENDER: graph.lists.sent, RECIPIENT: graph.lists.received}
         files = visible_files(path) if path.is_dir() else []
@@ -37,11 +44,11 @@ def read_messages(path: Path, table: Table[TableFacts], graph: GraphKeys, mirror
             people = [*table.text(graph_key(table, graph)).dropna(), *graph.known_positives]
             names = [pattern.replace("*", person) for person in people for pattern in patterns.values()]
             files = fetch_folder(path, names, graph.download, mirror)
-        messages = _from_lists(path, files, patterns)
+        messages = _from_lists(path, files, patterns).assign(time=0.0)
     else:
         if graph.download:
             fetch_file(path, graph.download, mirror)
-        messages = _from_edges(path, graph)
+        messages = _from_edges(path, graph, read_times)
     return messages.assign(name=node_names(messages["name"])).drop_duplicates()
 
 
@@ -59,9 +66,9 @@ def _from_lists(folder: Path, files: list[Path], patterns: dict[int, str]) -> pd
     return pd.concat(lists, ignore_index=True)
 
 
-def _from_edges(path: Path, graph: GraphKeys) -> pd.DataFrame:
-    stated = {"sender": graph.sender, "recipient": graph.recipient, "message": graph.message}
-    named = {key: name for key, name in stated.items() if name}
+def _from_edges(path: Path, graph: GraphKeys, read_times: TimeReader) -> pd.DataFrame:
+    stated = {"sender": graph.sender, "recipient": graph.recipient, "message": graph.message, "date": graph.date}
+    named = {key: name for key, name in stated.items() if name and isinstance(name, str)}
     cells = read_cells(path, graph, named.values(), "graph")
     columns = {key: find_column(name, cells.frame, key=f"graph.{key}", source=str(path)) for key, name in named.items()}
     for key, usual in USUAL_NAMES.items():
@@ -75,13 +82,20 @@ def _from_edges(path: Path, graph: GraphKeys) -> pd.DataFrame:
         columns[key] = columns.get(key) or others.pop(0)
     senders, recipients = (node_names(cells.frame[columns[key]]) for key in ("sender", "recipient"))
     message = np.arange(len(senders))
+    times = read_times(cells, columns["date"]) if "date" in columns else np.zeros(len(senders))
     if not graph.directed:
-        pairs = pd.DataFrame({"a": senders, "b": recipients}).dropna().query("a != b")
-        pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})]).drop_duplicates()
-        senders, recipients, message = pairs["a"], pairs["b"], np.arange(len(pairs))
+        pairs = pd.DataFrame({"a": senders, "b": recipients, "time": times}).dropna().query("a != b")
+        pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})])
+        pairs = pairs.sort_values("time", kind="stable").drop_duplicates(["a", "b"])  # A contact dates from the first.
+        senders, recipients, message, times = pairs["a"], pairs["b"], np.arange(len(pairs)), pairs["time"].to_numpy()
     elif "message" in columns:
         codes = pd.factorize(cells.frame[columns["message"]])[0]
         message = np.where(codes < 0, -1 - message, codes)  # A row without one is a message of its own.
+        if "date" in columns:  # One that was sent again later is another.
+            message = pd.MultiIndex.from_arrays([message, times]).factorize()[0]
     ends = {SENDER: senders, RECIPIENT: recipients}
-    frames = [pd.DataFrame({"message": message, "name": names.array, "role": role}) for role, names in ends.items()]
+    frames = [
+        pd.DataFrame({"message": message, "name": names.array, "role": role, "time": times})
+        for role, names in ends.items()
+    ]
     return pd.concat(frames, ignore_index=True).dropna()

@@ -5,7 +5,19 @@ from typing import Literal
 from pydantic import Field
 
 from foldwise.study.section import Section
-from foldwise.study.values import Codes, ColumnType, DecimalMark, Header, Key, ListOf, Number, Share, Text, Whole
+from foldwise.study.values import (
+    Codes,
+    ColumnOrFalse,
+    ColumnType,
+    DecimalMark,
+    Header,
+    Key,
+    ListOf,
+    Number,
+    Share,
+    Text,
+    Whole,
+)
 
 
 class Download(Section):
@@ -169,6 +181,11 @@ class GraphKeys(Reading):
         "or else the next.",
     )
     message: Text | None = Field(default=None, description="A column that groups the recipients of one message.")
+    date: ColumnOrFalse | None = Field(
+        default=None,
+        description="The column with each contact's date. With `validation.time`, a row then sees only earlier "
+        "contacts. `false` states that every contact is older than every row.",
+    )
     directed: bool = Field(default=True, description="`false` when a contact has no direction.")
     known_positives: ListOf[Text] = Field(
         default=(), description="Edge ends outside the table that are known to be positive."

@@ -1,0 +1,145 @@
+"""Each trap through the stages: the question that it raises, and what either answer does."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import SMALL, Stages, claims
+from imblearn.over_sampling import SMOTE
+
+from foldwise.messages import Problem
+
+NUMBERS = ["x0", "x1", "x2", "x3"]
+
+
+def days(numbers):
+    return pd.to_datetime(19_000 + np.asarray(numbers), unit="D")
+
+
+def vendors(spelling, flipped=0.05):
+    random = np.random.default_rng(0)
+    vendor = np.arange(240) // 6
+    fraud = (random.permutation(40) < 9)[vendor] ^ (random.random(240) < flipped)
+    names = np.array([spelling(number) for number in random.permutation(900)[:40] + 100])
+    return claims(240, signal=0).assign(seller=names[vendor], fraud=fraud * 1)
+
+
+@pytest.mark.parametrize("spelling", [int, "Firm {}".format])
+@pytest.mark.parametrize("data", [{}, {"exclude": ["seller"]}])
+def test_any_column_that_names_entities_is_asked_about_even_if_excluded(tmp_path, spelling, data):
+    table = vendors(spelling)
+    with pytest.raises(Problem, match="`group: seller`.*`group: false`"):
+        Stages(tmp_path, table, data)
+    assert Stages(tmp_path, table, data, validation={"group": False}).layout.groups.max() == 239
+
+
+def test_an_entity_that_gives_the_label_is_offered_as_a_group_first_and_then_counted(tmp_path):
+    table = vendors("Firm {}".format, flipped=0)
+    with pytest.raises(Problem, match=r"`group: seller`.*`exclude: \[seller\]`.*`keep: \[seller\]`"):
+        Stages(tmp_path, table)
+    assert "seller" in Stages(tmp_path, table, {"keep": ["seller"]}).features
+    summary = Stages(tmp_path, table, **SMALL | {"validation": {"group": "seller"}}).compare().summary
+    assert (summary.positives, summary.groups, summary.positive_groups) == (54, 40, 9)
+    assert "few_positives" in [note.code for note in summary.warnings]
+
+
+def test_stated_groups_that_lie_within_larger_ones_are_asked_about(tmp_path):
+    table = vendors("Firm {}".format).assign(order=[f"O{row // 2}" for row in range(240)])
+    with pytest.raises(Problem, match=r"`group: seller`.*`keep: \[seller\]`"):
+        Stages(tmp_path, table, validation={"group": "order"})
+    assert Stages(tmp_path, table, {"keep": ["seller"]}, validation={"group": "order"}).layout.groups.max() == 119
+
+
+def test_resubmitted_rows_stay_together_unasked_and_count_once_in_the_share(tmp_path):
+    table = claims(signal=0).assign(filed=days(np.arange(120) * 7 % 120))
+    again = table.query("fraud == 1")
+    again = again.assign(
+        claim_id=again["claim_id"] + "0", x0=again["x0"] * 1.03, filed=again["filed"] + pd.Timedelta("9D")
+    )
+    stages = Stages(tmp_path, pd.concat([table, again]), **SMALL)
+    assert stages.layout.groups.tolist() == [*range(120), *again.index]
+    assert stages.compare().summary.baselines.flag_everyone["precision"] == pytest.approx(24 / 120)
+
+
+def test_an_oversampled_table_stops(tmp_path):
+    table = claims(signal=0)
+    values, fraud = SMOTE(random_state=0).fit_resample(table[NUMBERS], table["fraud"])
+    with pytest.raises(Problem, match="SMOTE.*`oversampled: false`"):
+        Stages(tmp_path, values.round(2).assign(fraud=fraud))
+    assert Stages(tmp_path, values.round(2).assign(fraud=fraud), {"oversampled": False}).facts.rows == 192
+
+
+def test_a_wave_of_positives_asks_for_splits_in_time(tmp_path):
+    random = np.random.default_rng(0)
+    day = random.integers(600, size=300)
+    table = claims(300).assign(filed=days(day), fraud=(random.random(300) < np.where(day // 100 == 3, 0.7, 0.08)) * 1)
+    with pytest.raises(Problem, match="`time: filed`.*`time: false`"):
+        Stages(tmp_path, table)
+    assert Stages(tmp_path, table, validation={"time": "filed"}).layout.facts.protocol.method == "time"
+    assert Stages(tmp_path, table, validation={"time": False}).layout.facts.protocol.method == "kfold"
+
+
+def test_a_serial_number_is_no_feature_and_a_file_sorted_by_its_label_runs(tmp_path):
+    ticket = np.random.default_rng(0).geometric(0.05, 120).cumsum()
+    stages = Stages(tmp_path, claims().sort_values("fraud").assign(ticket=ticket))
+    assert stages.features == NUMBERS and ("serial_numbers", "ticket") in stages.warnings
+
+
+def dated_claims():
+    random = np.random.default_rng(1)
+    table, day = claims(), random.integers(700, size=120)
+    delay = random.integers(30, size=120) + 15 * table["fraud"]
+    return table.assign(born=days(-random.integers(7000, 25_000, 120)), hurt=days(day - delay), filed=days(day))
+
+
+def test_a_model_with_dates_does_not_expire(tmp_path):
+    table = dated_claims()
+    stages = Stages(tmp_path, table, **SMALL)
+    values = pd.DataFrame(stages.data.values, columns=stages.features)
+    assert values["days from hurt to filed"].tolist() == (table["filed"] - table["hurt"]).dt.days.tolist()
+    assert values["filed month"].tolist() == table["filed"].dt.month.tolist()
+    assert values["years from born to filed"].between(19, 71).all()
+    # The calendar repeats every 28 years.
+    later = table.assign(**{name: table[name] + pd.Timedelta(days=10_227) for name in ("born", "hurt", "filed")})
+    model = stages.model()
+    np.testing.assert_allclose(model.score(later)["score"], model.fitted.scores(stages.data.values))
+
+
+def test_a_list_or_exclude_that_names_a_date_means_all_its_features(tmp_path):
+    stages = Stages(
+        tmp_path, dated_claims(), {"exclude": ["born", "hurt weekday"]}, selection={"manual": ["x0", "hurt"]}
+    )
+    selection = next(iter(stages.configurations.values())).selection
+    assert [column.name for column in stages.data.selected(selection).columns] == [
+        "x0",
+        "hurt month",
+        "days from hurt to filed",
+    ]
+
+
+def test_two_columns_that_differ_for_positives_stop_like_a_leak(tmp_path):
+    table = claims().assign(paid=lambda t: t["x2"] + t["fraud"] * t["x3"] / 10)
+    with pytest.raises(Problem, match=r"'x2' and 'paid'.*`exclude: \[paid\]`.*`keep: \[paid\]`"):
+        Stages(tmp_path, table)
+    assert ("possible_leak", "x2", "paid") in Stages(tmp_path, table, {"keep": ["paid"]}).warnings
+
+
+@pytest.mark.parametrize("name", ["total", "share"])
+def test_an_excluded_leak_that_is_rebuilt_stops(tmp_path, name):
+    random = np.random.default_rng(0)
+    table = claims().assign(paid=random.integers(100, 900, 120))
+    table["recovered"] = random.integers(1, 50, 120) + 50 * table["fraud"]
+    keys = {"ratios": {"share": ["recovered", "paid"]}} if name == "share" else {}
+    if name == "total":
+        table["total"] = table["paid"] + table["recovered"] + table["x0"].round(1)
+        table["fee"] = table["x0"].round(1)
+    with pytest.raises(Problem, match=rf"'recovered' is excluded.*`exclude: \[recovered, {name}\]`"):
+        Stages(tmp_path, table, {"exclude": ["recovered"]}, **keys)
+    assert name not in Stages(tmp_path, table, {"exclude": ["recovered", name]}, **keys).features
+
+
+def test_positives_without_any_value_count_in_the_scores(tmp_path):
+    table = claims(signal=3)
+    table.loc[table.query("fraud == 1").index[:12], NUMBERS] = np.nan
+    stages = Stages(tmp_path, table, **SMALL)
+    counts = stages.compare().summary.counts
+    assert (counts.tp + counts.fn, stages.layout.groups.max()) == (24, 119)
