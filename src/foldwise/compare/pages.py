@@ -33,7 +33,8 @@ def markdown_page(summary: Summary, table: pd.DataFrame) -> str:
 def last_screen(summary: Summary, table: pd.DataFrame) -> str:
     """The best rows of the comparison `table`, the columns that are not used, the warnings, and last the verdict."""
     top = table.query("status == 'ok'").head(5)[SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
-    heading = f"{summary.name}: {summary.rows:,} rows, {summary.positives:,} positives. Apparent scores:"
+    groups = f", in {summary.groups:,} groups ({summary.positive_groups:,} positive)" if summary.groups else ""
+    heading = f"{summary.name}: {summary.rows:,} rows, {summary.positives:,} positives{groups}. Apparent scores:"
     sentences = verdict(summary)
     if summary.without_manual_lists:
         sentences.append(

@@ -64,7 +64,7 @@ def compare(
     ran, contest = rank(entries, units, study.ranking)
     protocol = layout.facts.protocol
     tries = tries_of(ran, contest, data.facts, protocol)
-    summary = summarise(entries, ran, contest, units, data.facts, protocol, study)
+    summary = summarise(entries, ran, contest, units, data.facts, layout, study)
     found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries)]
     if history.tries:
         found += history_warnings(history, tries, has_gaps=bool(np.isnan(data.values.min())))

@@ -12,7 +12,7 @@ from foldwise.compare.summary import Baselines, Counts, Inferred, Result, Summar
 from foldwise.evaluate.metrics import COUNTS, METRICS, count_metrics
 from foldwise.features.dataset import FeatureFacts
 from foldwise.messages import Note, listing, warning
-from foldwise.splits.protocol import Protocol
+from foldwise.splits.folds import Layout
 from foldwise.study.study import Study
 
 FEW_POSITIVES = 10
@@ -24,11 +24,11 @@ def summarise(
     contest: Contest,
     units: Units,
     facts: FeatureFacts,
-    protocol: Protocol,
+    layout: Layout,
     study: Study,
 ) -> Summary:
     """The summary, still without its warnings. `ran` and `contest` are what `rank` made of the `entries`."""
-    population_share = study.data.population_share
+    population_share = study.data.population_share or layout.facts.record_share
     best, result, table = contest.order[0], _result(ran, contest, population_share), facts.table
     winner, counts = ran[best], _counts(contest)
     share = population_share or counts.share
@@ -43,6 +43,8 @@ def summarise(
         source=table.source,
         rows=facts.rows,
         positives=facts.positives,
+        groups=layout.facts.groups,
+        positive_groups=layout.facts.positive_groups,
         unreviewed=facts.unreviewed,
         features=[column.name for column in facts.columns],
         inferred=Inferred(
@@ -55,7 +57,7 @@ def summarise(
             totals=table.rules.totals,
         ),
         checksum=table.checksum,
-        validation=protocol,
+        validation=layout.facts.protocol,
         counts=counts,
         passes_gate=bool(passes_gate(contest.metrics, study.ranking)[best]),
         close_to_winner=[ran[i].name for i in contest.order[1:] if contest.close_to_winner[i]],
@@ -99,11 +101,9 @@ def search_warnings(summary: Summary, entries: list[Entry]) -> list[Note]:
             "Parameters were chosen on the reported splits, so the scores are optimistic, even when corrected. "
             "Use `tuning: nested` for scores that hold.",
         )
-    if summary.positives < FEW_POSITIVES:
-        warn(
-            "few_positives",
-            f"With {summary.positives} positives, even the intervals are rough. Label more rows if you can.",
-        )
+    if (summary.positive_groups or summary.positives) < FEW_POSITIVES:
+        few = f"{summary.positive_groups} groups with positives" if summary.groups else f"{summary.positives} positives"
+        warn("few_positives", f"With {few}, even the intervals are rough. Label more rows if you can.")
     held_out_share, share = summary.counts.share, summary.positives / summary.rows
     if abs(held_out_share / share - 1) > 0.2 and not summary.at_held_out_share:
         warn(

@@ -65,6 +65,9 @@ class Summary(Result):
     source: str
     rows: int
     positives: int
+    # Where rows are related or are copies: how many groups they form, and how many of those hold a positive.
+    groups: int | None = None
+    positive_groups: int | None = None
     unreviewed: int
     features: list[str]
     inferred: Inferred
@@ -80,7 +83,7 @@ class Summary(Result):
     winner_params: Parameters | None  # With `tuning: once`, what it chose.
     beats_baselines: bool
     without_manual_lists: Result | None = Field(default=None, exclude_if=lambda result: result is None)
-    # With `data.population_share`: the scores before they were restated for it.
+    # With `data.population_share`, or copies that distort the share: the scores before they were restated for it.
     at_held_out_share: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     warnings: list[Note] = []
 

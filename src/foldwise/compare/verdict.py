@@ -34,6 +34,11 @@ def verdict(summary: Summary) -> list[str]:
         f"Of 100 positives, it will find {in_100('recall')}."
     )
     sentences.append(_assumption(summary))
+    if summary.groups:
+        sentences.append(
+            f"The {summary.rows:,} rows form {summary.groups:,} groups of related rows or copies, "
+            f"{summary.positive_groups:,} of them with a positive; the scores are for new groups."
+        )
     everyone, at_random = summary.baselines.flag_everyone["f1"], summary.baselines.flag_at_random["f1"]
     if summary.beats_baselines:
         standing = f"beats flagging everyone ({everyone:.2f}) and flagging at random ({at_random:.2f})"

@@ -160,9 +160,7 @@ def _time_column(table: Table[TableFacts], graph: Graph, study: Study) -> str | 
     assert study.graph is not None
     if not study.validation.time_column:
         if graph.time is not None:
-            table.warn(
-                "graph_date_unused", "Without `validation.time`, `graph.date` has no effect."
-            )
+            table.warn("graph_date_unused", "Without `validation.time`, `graph.date` has no effect.")
         return None
     name = table.column(study.validation.time_column, "validation.time")
     if study.graph.date is None and study.checks:

@@ -26,7 +26,7 @@ PAGE = Path(__file__).with_name("page")
 LIBRARIES = ("foldwise", "scikit-learn", "numpy", "scipy", "pandas", "pyarrow", "skops", "snakemake")
 MOST_TABLE_ROWS = 2000
 # Warnings about the table, which follow the verdict without crowding it.
-DATA_NOTES = {"sum_row", "nearly_empty_rows", "absent_from_graph", "unmatched_edge_ends", "dates_as_numbers"}
+DATA_NOTES = {"sum_row", "nearly_empty_rows", "absent_from_graph", "unmatched_edge_ends", "serial_numbers"}
 
 
 @dataclass(frozen=True)

@@ -42,12 +42,21 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
             record_share = share_among_records(copies, data.labels)
             if validation.group is None:
                 ask_if_related(table, data, copies, kept)
-        groups = _with_copies(table, groups, copies)
+        groups = _with_copies(table, groups, copies, record_share)
         if validation.time is None:
             ask_if_drifting(table, data, groups)
     times = row_times(table, validation.time_column) if validation.time_column else None
     protocol = settle_protocol(validation, data.labels, groups)
-    return Layout(groups, times, LayoutFacts(protocol=protocol, record_share=record_share, notes=table.journal.notes))
+    positives = np.bincount(groups, data.labels)
+    is_grouped = len(positives) < len(groups)
+    facts = LayoutFacts(
+        protocol=protocol,
+        groups=len(positives) if is_grouped else None,
+        positive_groups=int(np.count_nonzero(positives)) if is_grouped else None,
+        record_share=record_share,
+        notes=table.journal.notes,
+    )
+    return Layout(groups, times, facts)
 
 
 def make_splits(data: Dataset, layout: Layout, study: Study) -> dict[str, Iterator[Split]]:
@@ -69,12 +78,17 @@ def sizes_of(data: Dataset, layout: Layout) -> Sizes:
     )
 
 
-def _with_copies(table: Table[ReconciledFacts], groups: Array, copies: Array) -> Array:
+def _with_copies(table: Table[ReconciledFacts], groups: Array, copies: Array, record_share: float | None) -> Array:
     together = joined(groups, copies)
     if extra := int(groups.max() - together.max()):
-        table.warn(
-            "copies",
+        message = (
             f"{extra:,} rows look like copies of others, exact or with a value changed. "
-            "Copies stay on one side of every split.",
+            "Copies stay on one side of every split."
         )
+        if record_share:
+            message += (
+                f" Counted once, {record_share:.1%} of the records are positive. Precision and F1 are stated for that "
+                "share, unless `data.population_share` gives another."
+            )
+        table.warn("copies", message)
     return together
