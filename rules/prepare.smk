@@ -170,6 +170,7 @@ rule features:
             "data.exclude",
             "data.keep",
             "validation.group",
+            "validation.group_pattern",
             "validation.time",
             "impute.method",
             "graph",
