@@ -29,6 +29,7 @@ class Written(Record):
     coded_share: float = 0.0  # Of the rows that are blank only because their code was found to mean missing.
     unit: str | None = None  # "" for none, and None if that is not known.
     decimal: DecimalMark | None = None
+    had_limits_as_gaps: bool = False  # Training took <3 and '-700 for missing, so scoring must too.
     size: float | None = None  # The median distance from zero, of the values that are not zero.
     usual_sizes: tuple[float, float] | None = None  # The 10th and the 90th percentile of the same.
     # Of dates:

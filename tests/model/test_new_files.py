@@ -4,11 +4,11 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import SMALL, Stages, claims
+from helpers import ROOT, SMALL, Stages, claims
 
 from foldwise.cli.main import main
 from foldwise.messages import Problem
-from foldwise.model.store import save_model
+from foldwise.model.store import load_model, save_model
 
 
 def table(seed):
@@ -103,3 +103,10 @@ def test_the_command_writes_a_workbook_in_which_text_stays_text(model, tmp_path,
     assert [(row[0].value, row[0].data_type) for row in rows[:3]] == [("007", "s"), ("=1+1", "s"), ("#NAME", "s")]
     expected = model.score_file("new.csv", accept_changes=True)["score"].round(4)
     assert [row[1].value for row in rows] == expected.tolist()
+
+
+def test_a_model_in_format_1_still_takes_a_limit_for_missing():
+    model = load_model(ROOT / "tests/model/format_1.skops", any_version=True)
+    is_low = claims()["x0"] < 0.5
+    with_limits, with_gaps = (claims().assign(x0=lambda t, c=c: t["x0"].astype(str).mask(is_low, c)) for c in ("<0.5", ""))
+    assert model.score(with_limits)["score"].equals(model.score(with_gaps)["score"])

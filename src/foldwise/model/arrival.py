@@ -12,6 +12,7 @@ from foldwise.table import Table
 from foldwise.table_facts import TableFacts
 
 UNREADABLE_SHARE = 0.2
+ASSUMED_GAPS = 0.7  # Where a model does not know a column's share, nine cells in ten must be unreadable.
 RISE = 0.3  # In the share of blank cells.
 
 
@@ -28,7 +29,7 @@ def changed_columns(
         if name in names:
             kind, usual = table.types[name], parsed.known[name].written.blank_share
             how = IN_FILES[kind].change(parsed, name, table.frame[name])
-            how = how or _unreadable(parsed.columns[name], kind, usual or 0)
+            how = how or _unreadable(parsed.columns[name], kind, ASSUMED_GAPS if usual is None else usual)
             if not how and usual is not None and name not in may_be_blank:
                 how = _newly_blank(int(is_blank[name][is_record].sum()), int(is_record.sum()), usual)
             if how:

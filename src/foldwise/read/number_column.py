@@ -57,6 +57,9 @@ def read_new_numbers(column: ColumnCells, numbers: Numbers, mark: DecimalMark, k
     if is_binary and column.cells.dtype != np.float64:
         truth = {cell: float(TRUTH[plain(cell)]) for cell in column.cells.dropna().unique() if plain(cell) in TRUTH}
         values = np.where(np.isnan(values), column.cells.map(truth).to_numpy(float), values)
+    if known.written.had_limits_as_gaps and column.cells.dtype != np.float64:
+        values = np.where(column.cells.str.startswith("'"), np.nan, values)
+        values[numbers.bounds] = np.nan
     column.mark_unread(~np.isnan(values), "number")
     return values
 
