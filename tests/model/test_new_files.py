@@ -81,7 +81,8 @@ def test_a_few_rows_like_those_of_training_are_never_refused(model):
 def test_an_odd_row_gets_a_note(model):
     new = NEW.copy()
     new.loc[2, "weight"] = "31 lb"
-    assert model.score(new)["note"][1:4].tolist() == ["", "weight: not a number", ""]
+    new["rate"] = new["rate"].astype(str).mask(new.index == 3, "12%")
+    assert model.score(new)["note"][1:4].tolist() == ["", "weight: not a number", "rate: in another unit"]
 
 
 @pytest.mark.parametrize("name", ["new.csv", "new.xlsx"])
@@ -108,5 +109,7 @@ def test_the_command_writes_a_workbook_in_which_text_stays_text(model, tmp_path,
 def test_a_model_in_format_1_still_takes_a_limit_for_missing():
     model = load_model(ROOT / "tests/model/format_1.skops", any_version=True)
     is_low = claims()["x0"] < 0.5
-    with_limits, with_gaps = (claims().assign(x0=lambda t, c=c: t["x0"].astype(str).mask(is_low, c)) for c in ("<0.5", ""))
+    with_limits, with_gaps = (
+        claims().assign(x0=lambda t, c=c: t["x0"].astype(str).mask(is_low, c)) for c in ("<0.5", "")
+    )
     assert model.score(with_limits)["score"].equals(model.score(with_gaps)["score"])

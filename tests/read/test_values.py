@@ -152,3 +152,8 @@ def test_init_writes_the_study_in_which_a_question_about_cells_is_answered(tmp_p
     data = {"path": str(saved(tmp_path, fraud=[0, 1, "#REF!"])), "label": "fraud"}
     assert "Before it can run" in init(data, "t", tmp_path / "t.yaml")
     assert yaml.safe_load((tmp_path / "t.yaml").read_text())["data"] == data
+
+
+def test_na_in_the_label_is_a_blank_and_mixed_percentages_are_named(tmp_path):
+    table = read(saved(tmp_path, fraud=["OK", "KO", "NA"], rate=["12%", "30%", "12"]))
+    assert table.frame["fraud"].count() == 80 and "'rate' mixes %" in told(table)

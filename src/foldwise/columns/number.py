@@ -41,10 +41,8 @@ class Number(Quantity):
 
     @classmethod
     def change(cls, parsed: Parsed, name: str, values: pd.Series) -> str:
-        known, units, numbers = parsed.known[name], parsed.numbers(name).units, values.to_numpy()
-        # The commonest unit that is not that of training, if there is one.
-        unit = min(units, key=lambda unit: unit == known.written.unit, default="")
-        return other_unit(unit, numbers, known) or other_size(numbers, known)
+        known, numbers = parsed.known[name], values.to_numpy()
+        return other_unit(parsed.numbers(name).unit_by_row, numbers, known) or other_size(numbers, known)
 
     @classmethod
     def describe(cls, name: str, values: pd.Series, fill: Fill) -> Self:

@@ -41,6 +41,10 @@ def read_table(path: Path, data: Data, mirror: str | None = None) -> Table[Table
     parsed = Parsed(cells, Stated(data, stated, no_other_codes, [data.positive or (), data.unreviewed]))
     for name, column in parsed.columns.items():
         column.blank_codes(codes.get(name, ()))
+        if (
+            name == label and "NA" not in as_written(data)[data.label]
+        ):  # R's gap, even beside classes such as OK and NO.
+            column.cells = column.cells.mask(column.cells == "NA")
         column.report_errors(is_label=name == label)
 
     table = typed_table(parsed, *settle_types(parsed))

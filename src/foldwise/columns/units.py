@@ -4,6 +4,7 @@ import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.messages import listing
+from foldwise.read.column_cells import LEAST_ROWS
 from foldwise.read.missing import find_sentinels
 from foldwise.read.numbers import CURRENCY
 from foldwise.read.parsed import Known
@@ -12,21 +13,27 @@ TIMES = 20  # Between the usual size of a number in training and now.
 LEAST_VALUES = 10
 
 
-def other_unit(unit: str, values: Array, known: Known) -> str:
-    """How the written `unit` differs from that of training, as a phrase to follow the column's name; or ""."""
-    usual = known.written.unit
-    if usual is None or unit == usual:
+def other_unit(unit_by_row: Array, values: Array, known: Known) -> str:
+    """How the written units differ from that of training, as a phrase to follow the column's name; or ""."""
+    usual, is_read = known.written.unit, ~np.isnan(values)
+    if usual is None or not (usual or len(unit_by_row)):
         return ""
-    # A cell's format adds or removes a currency sign, and writes 0.12 as 12%, without changing its value.
+    units = unit_by_row if len(unit_by_row) else np.full(len(values), "")
+    for unit in sorted(set(units[is_read].tolist()) - {usual}):
+        own = values[is_read & (units == unit)]
+        is_stray = len(own) < LEAST_ROWS < len(values)  # Such rows get a note.
+        if not is_stray and not _means_the_same(unit, usual, own, known):
+            now, before = (f"in {name}" if name else "a plain number" for name in (unit, usual))
+            return f"is {now}, but was {before} in training"
+    return ""
+
+
+def _means_the_same(unit: str, usual: str, values: Array, known: Known) -> bool:
+    """A cell's format adds or removes a currency sign, and writes 0.12 as 12%, without changing its value."""
     if {unit, usual} == {"", "%"}:
         times = _times_the_size(values, known)
-        is_same = times is None or (times > 0.1 if unit else times < 10)
-    else:
-        is_same = not unit or (not usual and bool(CURRENCY.fullmatch(unit)))
-    if is_same:
-        return ""
-    now, before = (f"in {name}" if name else "a plain number" for name in (unit, usual))
-    return f"is {now}, but was {before} in training"
+        return times is None or (times > 0.1 if unit else times < 10)
+    return not unit or (not usual and bool(CURRENCY.fullmatch(unit)))
 
 
 def other_size(values: Array, known: Known) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from foldwise.messages import listing, study_line
-from foldwise.read.column_cells import CellQuestion, Change, ColumnCells
+from foldwise.read.column_cells import LEAST_ROWS, CellQuestion, Change, ColumnCells
 from foldwise.read.missing import UNKNOWN, find_sentinels
 from foldwise.read.numbers import Numbers
 from foldwise.read.parsed import Known
@@ -31,8 +31,15 @@ def read_numbers(
         column.changes.append(Change("a limit, used as the value", numbers.bounds, limits, values[numbers.bounds]))
         examples = column.examples(dict(zip(numbers.bounds.tolist(), limits)))
         column.warnings.append(("limits", f"In '{column.name}', a limit is used as the value: {examples}."))
-    if len(numbers.units) > 1:
-        message = f"'{column.name}' mixes {listing(numbers.units)}, and is used as it stands. Convert it to one unit."
+    units = numbers.units
+    # 12% is 0.12, so a bare 12 beside it is a hundred times too large.
+    if (
+        units == ["%"]
+        and (np.abs(values[numbers.unit_by_row == ""]) > np.abs(values[numbers.unit_by_row == "%"]).max()).any()
+    ):
+        units = ["%", "larger plain numbers"]
+    if len(units) > 1:
+        message = f"'{column.name}' mixes {listing(units)}, and is used as it stands. Convert it to one unit."
         column.warnings.append(("mixed_currencies", message))
     coded_share = 0.0
     if seek_codes and (codes := find_sentinels(values)):
@@ -43,7 +50,7 @@ def read_numbers(
     return values, Written(
         missing=column.missing,
         coded_share=coded_share,
-        unit=numbers.units[0] if numbers.units else "",
+        unit=None if len(units) > 1 else next(iter(units), ""),
         decimal=mark if numbers.evidence or len(numbers.ambiguous) else None,
         size=sizes[len(sizes) // 2] if sizes else None,
         usual_sizes=(sizes[len(sizes) // 10], sizes[-1 - len(sizes) // 10]) if sizes else None,
@@ -60,8 +67,19 @@ def read_new_numbers(column: ColumnCells, numbers: Numbers, mark: DecimalMark, k
     if known.written.had_limits_as_gaps and column.cells.dtype != np.float64:
         values = np.where(column.cells.str.startswith("'"), np.nan, values)
         values[numbers.bounds] = np.nan
+    if len(stray := _in_stray_units(numbers, known.written.unit)):
+        column.changes.append(Change("in another unit", stray, column.texts(stray)))
     column.mark_unread(~np.isnan(values), "number")
     return values
+
+
+def _in_stray_units(numbers: Numbers, usual: str | None) -> np.ndarray:
+    """The rows in another unit than training's, if they are the odd ones and not the column as a whole."""
+    if usual is None:
+        return np.empty(0, int)
+    units = numbers.unit_by_row
+    rows = np.flatnonzero((units != usual) & (units != "") if usual else units == "%")
+    return rows if len(rows) < LEAST_ROWS < len(units) else rows[:0]
 
 
 def _report_words(column: ColumnCells, words: dict[int, str], is_stated: bool) -> None:

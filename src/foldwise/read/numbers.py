@@ -69,8 +69,13 @@ class Numbers:
 
     by_mark: dict[str, np.ndarray]
     evidence: set[str]  # The marks that some cell can only be read with.
-    units: tuple[str, ...] = ()  # Those that were read, commonest first: kg, %, $.
+    unit_by_row: np.ndarray = field(default_factory=lambda: np.empty(0, str))  # kg, %, $ or "". Empty if none has one.
     bounds: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # The rows that hold a limit, such as <3.
+
+    @property
+    def units(self) -> list[str]:
+        """Those that were read, commonest first."""
+        return [unit for unit, _ in Counter(self.unit_by_row.tolist()).most_common() if unit]
 
     @property
     def ambiguous(self) -> np.ndarray:
@@ -116,10 +121,11 @@ def parse_numbers(cells: pd.Series, *, forced: bool = False, unit: str = "") -> 
     by_mark = {".": np.where(only[","], comma, point), ",": np.where(only["."], point, comma)}
     was_read = np.isfinite(by_mark["."])
     is_bound = np.array([*(bool(BOUND.search(text)) for text in texts), False]) & was_read
+    units = np.array([*(_unit(cell, shared) if read else "" for cell, read in zip(spellings, was_read)), ""])
     return Numbers(
         {mark: _finite(values)[codes] for mark, values in by_mark.items()},
         {mark for mark, fits in only.items() if fits.any()},
-        _units([cell for cell, read in zip(spellings, was_read) if read], shared),
+        units[codes] if (units != "").any() else np.empty(0, str),
         np.flatnonzero(is_bound[codes]),
     )
 
@@ -190,13 +196,13 @@ def _shared_unit(sample: list[str]) -> str:
     return unit if count >= 0.5 * len(sample) and count + bare >= 0.9 * len(sample) else ""
 
 
-def _units(cells: list[str], word: str) -> tuple[str, ...]:
-    text = " ".join(cells)
-    counts = Counter(SAME_CURRENCY.get(sign, sign) for sign in CURRENCY.findall(text))
-    counts["%"] = text.count("%")
-    if word:
-        counts[word] = sum(_word_unit(cell) == word for cell in cells)
-    return tuple(unit for unit, count in counts.most_common() if count)
+def _unit(cell: str, word: str) -> str:
+    if word and _word_unit(cell) == word:
+        return word
+    if "%" in cell:
+        return "%"
+    sign = CURRENCY.search(cell)
+    return SAME_CURRENCY.get(sign[0], sign[0]) if sign else ""
 
 
 def _single(values: np.ndarray, evidence: set[str]) -> Numbers:
