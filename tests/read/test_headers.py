@@ -58,7 +58,16 @@ def test_a_study_that_knows_a_column_by_one_row_keeps_that_name(tmp_path):
     assert table.frame["fraud_2"].astype(int).sum() == 10
 
 
-@pytest.mark.parametrize("first", ["C9,pending,pending,pending,1", "C9,pending,pending,pending,", "C9,,,,"])
+@pytest.mark.parametrize(
+    "first",
+    [
+        "C9,pending,pending,pending,1",
+        "C9,pending,pending,pending,",
+        "C9,,,,",
+        "C9,lost,torn,wet,",
+        "Ann,#REF!,#NUM!,#N/A,",
+    ],
+)
 def test_an_unfinished_first_record_is_not_part_of_the_header(tmp_path, first):
     assert len(read_text(tmp_path, f"id,a,b,c,fraud\n{first}\n{RECORDS}").frame) == 41
 

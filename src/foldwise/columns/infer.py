@@ -43,6 +43,10 @@ def _infer(parsed: Parsed, name: str) -> tuple[ColumnType, str]:
     may_be_dates = numbers is None or numbers_are_dates(name, numbers.by_mark["."])
     if may_be_dates and (dates := parse_dates(name, as_text(column.cells), forced=numbers is not None)):
         parsed.found_dates[name] = dates
+        if numbers is not None:
+            fix = study_line("data.types", {name: "number"})
+            message = f"'{name}' holds numbers that stand for dates, to judge by its name. If they do not, add {fix}."
+            column.warnings.append(("numbers_as_dates", message))
         return "date", ""
     names_rows = column.declared and column.declared.kind == "row names" and column.cells.is_unique
     if names_rows and (numbers is None or not has_fractions(numbers.by_mark["."])):

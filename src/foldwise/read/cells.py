@@ -170,6 +170,10 @@ def _grid_cells(
     if body.short_lines:
         message = f"Lines {listing(body.short_lines)} of {source} end early. Their last cells count as missing."
         cells.notes.append(warning("short_rows", message))
+    if header.lines_under:
+        lines = listing(header.lines_under)
+        message = f"In {source}, the header goes on under the names, with no record in it: line {lines}."
+        cells.notes.append(warning("header_rows", message))
     if header.has_row_names and found.separator == ",":
         message = (
             f"Each row of {source} has one cell more than the header, so its first is taken for the row's name, as R "

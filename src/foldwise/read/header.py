@@ -10,7 +10,7 @@ from statistics import median_high
 from foldwise.messages import loose
 from foldwise.read.dates import looks_like_date
 from foldwise.read.grid import Row
-from foldwise.read.missing import is_missing
+from foldwise.read.missing import UNKNOWN, is_error, is_missing
 from foldwise.read.numbers import readings
 
 MOST_ROWS = 3
@@ -26,6 +26,7 @@ class Header:
     rows: list[list[str]]  # The header as written, to know it when it is repeated.
     body_line: int  # Records are on this line and after it.
     skipped: list[Row]  # Titles above the header, and descriptions under it.
+    lines_under: tuple[int, ...] = ()  # Those of its rows that are under the names.
     has_row_names: bool = False  # The header has no cell for the first column, as R writes it.
 
 
@@ -50,7 +51,8 @@ def find_header(head: list[Row], cues: set[str], stated: int | bool | None) -> H
         last += 1
     rows = [cells for _, cells in head[first : last + 1]]
     names = _joined_names(rows, main - first, cues)
-    return Header(line, names, rows, head[last][0] + 1, head[:main] + head[main + 1 : last + 1])
+    under = head[main + 1 : last + 1]
+    return Header(line, names, rows, head[last][0] + 1, head[:main] + under, tuple(line for line, _ in under))
 
 
 def column_names(header: list[str]) -> list[str]:
@@ -135,7 +137,8 @@ def _continues_header(rows: list[Row]) -> bool:
         return False
     over_numbers = over_levels = others = 0
     for cell, below in _over_columns(rows[0][1], rows[1:]):
-        if cell in below[MOST_ROWS - 2 :] or (_is_value(cell) and _are_values(below)):
+        # The next row may be a part of the header too.
+        if _is_like_a_record(cell.strip(), below[1:] or below):
             return False
         if _are_values(below):
             over_numbers += 1
@@ -147,6 +150,15 @@ def _continues_header(rows: list[Row]) -> bool:
     # A record may say "pending" in place of each of its numbers.
     is_unfinished_record = others > 0 and over_levels == 0 and len(words) <= others + 1
     return over_numbers > 0 and not is_unfinished_record
+
+
+def _is_like_a_record(cell: str, below: list[str]) -> bool:
+    """Whether a cell is of a piece with those beneath it, or says why it has no value."""
+    if cell in map(str.strip, below) or is_error(cell) or UNKNOWN.fullmatch(cell):
+        return True
+    shape = re.sub(r"\d+", "0", cell)
+    is_like_an_id = shape != cell and shape == re.sub(r"\d+", "0", below[-1].strip())
+    return is_like_an_id or (_is_value(cell) and _are_values(below))
 
 
 def _heads_groups(upper: Row, lower: Row) -> bool:
