@@ -141,8 +141,15 @@ def _fixed_scores(classifier: Any, sample: pd.DataFrame, unseen: pd.DataFrame) -
         (numbers, make_column_selector(dtype_include="number")),
         remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
     )
-    model = make_pipeline(encode, classifier).fit(sample.drop(columns="label"), sample["label"])
-    return model.predict_proba(unseen.drop(columns="label"))[:, 1]
+    model = make_pipeline(encode, classifier).fit(_plain_features(sample), sample["label"])
+    return model.predict_proba(_plain_features(unseen))[:, 1]
+
+
+def _plain_features(table: pd.DataFrame) -> pd.DataFrame:
+    """Floats and text, without the kinds of missing value that scikit-learn refuses."""
+    features = table.drop(columns="label")
+    numbers = features.select_dtypes("number").astype(float)
+    return numbers.join(features.drop(columns=numbers.columns).astype(object).map(str))
 
 
 def print_tables(samples: Iterable[pd.DataFrame]) -> None:

@@ -98,6 +98,12 @@ def test_twelve_of_twelve_and_none_of_twelve_get_the_exact_binomial_bounds():
     assert np.isnan(blind.corrected["precision"]) and np.isnan(blind.corrected_interval["precision"]).all()
 
 
+def test_a_single_configuration_needs_no_correction():
+    labels = labels_of(120, 6)
+    contest = contest_of(labels, np.random.default_rng(0).normal(2 * labels - 1))
+    assert contest.corrected == pytest.approx({name: scores[0] for name, scores in contest.metrics.items()})
+
+
 def test_a_large_table_with_a_clear_signal_gets_the_textbook_width():
     labels = labels_of(4000, 400)
     scores = np.random.default_rng(0).normal(2 * labels - 1)

@@ -52,6 +52,8 @@ class Units:
         self.groups, self.columns = groups, columns
         self.of_row = unit_of_group[groups]
         self.draws = np.concatenate(draws, axis=1).astype(float)
+        # Every unit weighs the same over all resamples, or a class of few units would be left out too seldom.
+        self.left_out = (self.draws == 0) / np.maximum((self.draws == 0).sum(axis=0), 1)
 
     def tally(self, predictions: Predictions) -> Tally:
         """Condense one configuration's held-out predictions, so that many configurations fit in memory."""
@@ -95,7 +97,7 @@ def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking) -> Contes
     search_instability = np.median(instability)
 
     drawn = metrics_of(_reweighted(by_unit, units.draws), sums)
-    left_out = _reweighted(by_unit, (units.draws == 0).astype(float))
+    left_out = _reweighted(by_unit, units.left_out)
     on_left_out = metrics_of(left_out, sums)
     picked = merit(drawn, ranking).argmax(axis=1)
     of_picked = (np.arange(RESAMPLES), picked)
