@@ -60,7 +60,7 @@ def _unreadable(column: ColumnCells, kind: str, usual_blank_share: float) -> str
 
 
 def _newly_blank(count: int, rows: int, usual: float) -> str:
-    has_risen = count / rows >= usual + RISE or (count == rows and usual <= 0.9)
+    has_risen = count / max(rows, 1) >= usual + RISE or (count == rows and usual <= 0.9)
     if not has_risen or not is_beyond_chance(count, rows, usual):
         return ""
     before = f"in {usual:.0%} of the training rows" if usual else "never in training"
