@@ -47,6 +47,7 @@ rule tables:
         rules.splits.output.receipt,
         rules.resolve.output.receipt,
         rules.feature_scores.output.receipt,
+        rules.simple_rule.output.receipt,
         for_each(jobs.configurations, folders.receipt("cross_validate/{}")),
         rules.compare.output.receipt,
 

@@ -113,5 +113,26 @@ rule feature_scores:
         runner.run(input, output, params, wildcards, threads, log)
 
 
+rule simple_rule:
+    """The best rule of one or two conditions on every split: the baseline that the winner should beat."""
+    input:
+        features=rules.features.output.features,
+        graph=GRAPH,
+        splits=rules.splits.output.splits,
+    output:
+        evaluation=work / "simple_rule.arrow",
+        receipt=folders.receipt("simple_rule"),
+    log:
+        folders.log("simple_rule"),
+    localrule: plan.is_small
+    resources:
+        mem_mb=plan.megabytes,
+        runtime=plan.minutes,
+    params:
+        script=plan.script("simple_rule.py"),
+    run:
+        runner.run(input, output, params, wildcards, threads, log)
+
+
 PREDICTIONS = for_each(jobs.configurations, results / "predictions" / "{}.parquet")
 RECORDS = for_each(jobs.configurations, results / "records" / "{}.json")

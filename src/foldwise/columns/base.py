@@ -1,5 +1,6 @@
 """What every kind of column can do."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Protocol
@@ -13,6 +14,7 @@ from foldwise.records import Record
 from foldwise.table_facts import FileFormat, Written
 
 Fill = Literal["median", "zero"]
+BLANK = "blank"
 
 
 class Column(Record):
@@ -32,7 +34,7 @@ class Column(Record):
 
     @abstractmethod
     def typical(self, numbers: Array) -> float:
-        """The value that a row's own is measured against when its score is explained."""
+        """The value that stands in where a new file lacks the column, since the model does not use it."""
 
     @abstractmethod
     def oddities(self, numbers: Array, seen: tuple[float, float] | None) -> dict[str, Array]:
@@ -50,6 +52,12 @@ class Column(Record):
     @property
     def gap_fill(self) -> Fill | None:
         return None
+
+    def in_words(self, number: float) -> str:
+        """One of its `numbers`, as a person would read it."""
+        if math.isnan(number):
+            return BLANK
+        return f"{number:,.7g}" if abs(number) < 1e6 or abs(number) > 1e15 else f"{number:,.0f}"
 
     def gaps(self, numbers: Array) -> Array:
         """Which rows have no value."""

@@ -2,13 +2,14 @@
 
 import itertools
 from abc import abstractmethod
+from calendar import day_name, month_name
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
-from foldwise.columns.base import Quantity
+from foldwise.columns.base import BLANK, Quantity
 from foldwise.read.names import name_says_birth
 
 DAYS_A_YEAR = 365.25
@@ -56,6 +57,13 @@ class DatePart(FromDates):
     @property
     def sources(self) -> list[str]:
         return [self.date]
+
+    def in_words(self, number: float) -> str:
+        if np.isnan(number):
+            return BLANK
+        if self.part == "year" or not number.is_integer():
+            return f"{number:g}"
+        return (day_name if self.part == "weekday" else month_name)[int(number)]
 
     def numbers(self, frame: pd.DataFrame) -> Array:
         dates = frame[self.date].dt

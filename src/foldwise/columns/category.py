@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.arrays import Array
-from foldwise.columns.base import Column, Fill, Plotted, Typed
+from foldwise.columns.base import BLANK, Column, Fill, Plotted, Typed
 from foldwise.messages import listing, loose
 from foldwise.read.category_column import read_levels, read_new_levels
 from foldwise.read.column_cells import is_beyond_chance, shortened
@@ -72,6 +72,9 @@ class Category(Column):
         codes = [known.get(spelling, UNSEEN) for spelling in spellings]
         # A gap has position -1, and so takes the last code.
         return np.array([*codes, MISSING], float)[positions]
+
+    def in_words(self, number: float) -> str:
+        return {MISSING: BLANK, UNSEEN: "a level not seen in training"}.get(int(number)) or self.levels[int(number)]
 
     def gaps(self, numbers: Array) -> Array:
         return numbers == MISSING
