@@ -12,6 +12,7 @@ from foldwise.study.search_keys import Threshold
 from foldwise.study.values import Metric, Parameter, Parameters, Scaling, SelectionMethod, Tuning
 
 NEEDS_SCALING = ("sklearn.svm.SVC", "sklearn.svm.NuSVC")
+SCORECARDS = ("foldwise.Scorecard", "foldwise.scorecard.blend.Blend")
 
 
 class Spec(Record):
@@ -90,6 +91,11 @@ class Configuration(Record):
             yield from specs_in(values)
         if self.sampler:
             yield from self.sampler.with_nested()
+
+    @property
+    def holds_scorecard(self) -> bool:
+        """Whether its classifier is the scorecard or the blend."""
+        return self.estimator in SCORECARDS
 
     @property
     def reason_to_skip(self) -> str | None:

@@ -47,6 +47,26 @@ Threshold = Annotated[
 ]
 
 
+class LeastRecall(Section):
+    recall: Number = Field(gt=0, le=1, description="Flag as few rows as find this share of the positives.")
+
+
+def _cut(value: object) -> object:
+    if isinstance(value, LeastPrecision | LeastRecall):
+        return value
+    if isinstance(value, Mapping) and list(value) in (["precision"], ["recall"]):
+        return (LeastRecall if "recall" in value else LeastPrecision).model_validate(value)
+    value = as_number(value)
+    if isinstance(value, float) and 0 < value < 1:
+        return value
+    raise Problem(
+        f"`cut` cannot be {value!r}. Use a probability between 0 and 1, {{precision: 0.5}} or {{recall: 0.8}}."
+    )
+
+
+CutRule = Annotated[float | LeastPrecision | LeastRecall, PlainValidator(_cut), SerializeAsAny()]
+
+
 class Impute(Section):
     method: Literal["auto", "median", "zero"] = Field(
         default="auto",

@@ -10,6 +10,7 @@ from foldwise.study.search_keys import (
     THRESHOLD,
     Chance,
     ClassifierEntry,
+    CutRule,
     Impute,
     Ranking,
     SelectionEntry,
@@ -76,6 +77,11 @@ class Study(Section):
     )
     tuning_metric: Metric = Field(default="f1", description="What tuning maximises.")
     threshold: Threshold = Field(default="default", description=THRESHOLD)
+    cut: CutRule | None = Field(
+        default=None,
+        description="Which rows the shipped model flags: those from a probability up, or as many as give a least "
+        "`precision` or `recall`. Unlike `threshold`, it changes neither the winner nor any cross-validation job.",
+    )
     validation: Validation = Validation()
     ranking: Ranking = Ranking()
     chance: Chance = Chance()
@@ -101,6 +107,11 @@ class Study(Section):
         default=False,
         description="Score that file even if a column is unreadable, in another unit, mostly unseen or newly blank.",
     )
+
+    @property
+    def is_default_search(self) -> bool:
+        """Whether the study leaves both the classifiers and the pick among them to foldwise."""
+        return not self.classifiers and self.search == "chosen" and "ranking" not in self.model_fields_set
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

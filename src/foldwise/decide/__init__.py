@@ -1,0 +1,1 @@
+"""From the winner's held-out scores to the shipped model's probabilities and cut."""
