@@ -1,7 +1,9 @@
 """A study's stages, called one after another in this process: for tests and benchmarks that run hundreds."""
 
+from functools import cache
 from pathlib import Path
 
+from foldwise.baseline.stage import cross_validate_rule
 from foldwise.clean.stage import clean_table
 from foldwise.columns.typed import read_table
 from foldwise.compare.history import History
@@ -48,7 +50,8 @@ class InProcess:
 
     def compare(self, history: History | None = None) -> Comparison:
         scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.marks_gaps, fast=True)
-        return compare(self.evaluate, self.data, self.layout, scores, history or History(), self.study)
+        rule = cross_validate_rule(self.data, self.splits)
+        return compare(cache(self.evaluate), rule, self.data, self.layout, scores, history or History(), self.study)
 
     def model(self, comparison: Comparison | None = None) -> Model:
-        return fit_model(self.data, self.layout, (comparison or self.compare()).summary, self.study)
+        return fit_model(self.table, self.data, self.layout, (comparison or self.compare()).summary, self.study)

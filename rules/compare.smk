@@ -3,6 +3,7 @@ rule compare:
         features=rules.features.output.features,
         layout=rules.splits.output.layout,
         feature_scores=rules.feature_scores.output.scores,
+        simple_rule=rules.simple_rule.output.evaluation,
         predictions=PREDICTIONS,
         records=RECORDS,
     output:
@@ -14,6 +15,7 @@ rule compare:
         feature_scores_csv=results / "feature_scores.csv",
         tuned=results / "tuned.yaml" if study.tuning == "once" else [],
         comparison=work / "comparison.arrow",
+        held_out=work / "held_out.arrow",
         tuning=work / "tuning.arrow",
         feature_table=work / "feature_table.arrow",
         last_screen=work / "last_screen.txt",
@@ -28,7 +30,8 @@ rule compare:
         # Added to, and so not among the outputs, which Snakemake deletes before the job.
         history=str(results / "history.json"),
         history_csv=str(results / "history.csv"),
-        study=plan.keys("name", "caveat", "simulate", "data.population_share", "ranking", "fast", *SEARCH_KEYS),
+        study=plan.keys("name", "caveat", "simulate", "data.population_share", "cut", "ranking", "fast", *SEARCH_KEYS),
+        is_default_search=study.is_default_search,
         script=plan.script("compare.py", reads="study/*.yaml"),
     run:
         runner.run(input, output, params, wildcards, threads, log)

@@ -1,11 +1,14 @@
 rule final_model:
     input:
+        table=rules.reconcile.output.table,
         features=rules.features.output.features,
         graph=GRAPH,
         layout=rules.splits.output.layout,
         summary=rules.compare.output.summary,
     output:
         model=results / "model.skops",
+        scorecard_csv=results / "scorecard.csv" if plan.has_scorecard else [],
+        scorecard=work / "scorecard.arrow",
         receipt=folders.receipt("final_model"),
     log:
         folders.log("final_model"),
@@ -91,6 +94,7 @@ rule course_pickles:
         graph=GRAPH,
         layout=rules.splits.output.layout,
         summary=rules.compare.output.summary,
+        comparison=rules.compare.output.comparison,
     output:
         classifier=results / "my_classifier.pkl",
         dataset=results / "my_dataset.pkl",
@@ -104,7 +108,7 @@ rule course_pickles:
         mem_mb=plan.megabytes,
         runtime=plan.minutes,
     params:
-        study=plan.keys("fast", "data.encoding"),
-        script=plan.script("course.py"),
+        study=plan.keys("fast", "data.encoding", *SEARCH_KEYS),
+        script=plan.script("course.py", reads="study/*.yaml"),
     run:
         runner.run(input, output, params, wildcards, threads, log)

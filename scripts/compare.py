@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from foldwise.arrays import read_frame, write_frame
+from foldwise.baseline.stage import RuleEvaluation
 from foldwise.compare.history import read_history
 from foldwise.compare.pages import last_screen, markdown_page
 from foldwise.compare.stage import compare
@@ -17,6 +18,7 @@ def main(job: Job) -> None:
     history, history_csv = Path(job.params["history"]), Path(job.params["history_csv"])
     found = compare(
         lambda name: Evaluation.load(predictions[name], records[name]),
+        RuleEvaluation.load(job.input["simple_rule"]),
         Dataset.load(job.input["features"]),
         Layout.load(job.input["layout"]),
         read_frame(job.input["feature_scores"]),
@@ -35,6 +37,7 @@ def main(job: Job) -> None:
     if tuned := job.output.optional("tuned"):
         write_text(tuned, found.tuned_study)
     write_frame(job.output["comparison"], found.table)
+    write_frame(job.output["held_out"], found.held_out)
     write_frame(job.output["tuning"], found.tuning)
     write_frame(job.output["feature_table"], found.features)
     write_text(job.output["last_screen"], last_screen(found.summary, found.table))

@@ -1,5 +1,3 @@
-import pandas as pd
-
 from foldwise.arrays import read_facts, read_frame
 from foldwise.clean.profile import Profile
 from foldwise.compare.chance import ChanceTest
@@ -28,7 +26,8 @@ def main(job: Job) -> None:
         tuning=read_frame(job.input["tuning"]),
         feature_scores=read_frame(job.input["feature_table"]),
         leak=read_frame(leak) if leak else None,
-        predictions=pd.read_parquet(job.input.by_configuration("predictions")[summary.winner]),
+        predictions=read_frame(job.input["held_out"]),
+        scorecard=read_frame(job.input["scorecard"]),
         importance=read_frame(job.input["importance"]),
     )
     study_keys = job.study.model_dump(mode="json", exclude_none=True, warnings=False)

@@ -125,7 +125,7 @@ def test_bounds_surround_the_estimate_inside_0_and_1(seed, recwarn):
         assert np.isnan(low[~defined]).all() and np.isnan(high[~defined]).all()
         assert np.all(((low >= 0) & (low <= estimates) & (estimates <= high) & (high <= 1))[defined])
         assert np.all((high - low > 0.01)[defined])
-    assert contest.close_to_winner[contest.order[0]] and not recwarn.list
+    assert contest.close_to(contest.winner)[contest.winner] and not recwarn.list
 
 
 def test_average_precision_is_scikit_learns_on_a_large_sample():
@@ -147,4 +147,4 @@ def test_ranking_by_average_precision_on_noise_is_corrected_to_chance():
     contests = [contest_of(labels, *random.normal(size=(12, 100)), ranking=by_precision) for _ in range(40)]
     assert np.mean([contest.metrics["average_precision"].max() for contest in contests]) > 0.27
     assert np.mean([contest.corrected["average_precision"] for contest in contests]) == pytest.approx(0.2, abs=0.025)
-    assert np.mean([contest.close_to_winner.mean() for contest in contests]) > 0.95
+    assert np.mean([contest.close_to(contest.winner).mean() for contest in contests]) > 0.95

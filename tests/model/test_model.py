@@ -30,7 +30,7 @@ def test_scores_are_those_of_a_plain_pipeline_whatever_the_column_order(model):
     scored = model.score(new.drop(columns="fraud").iloc[:, ::-1].rename(columns=str.upper))
     np.testing.assert_allclose(scored["score"], plain.predict_proba(new.filter(like="x"))[:, 1])
     assert scored["id"].tolist() == new["claim_id"].tolist()
-    assert scored.nlargest(1, "score")["reasons"].str.match(r"x[01] \(\+").all()
+    assert scored.nlargest(1, "score")["reasons"].str.match(r"x[01] is [\d.]+: \d+ times the odds").all()
 
 
 def test_every_row_is_scored_and_a_missing_column_is_named(model, tmp_path):
@@ -77,11 +77,32 @@ def test_a_fresh_process_gives_exactly_the_scores_in_memory(tmp_path):
     assert (~np.isclose(unlinked, fresh["score"][newcomers.index], rtol=1e-9, atol=0) == linked).all()
 
 
-def test_another_scikit_learn_version_is_never_silently_trusted(model, tmp_path, monkeypatch):
-    save_model(model, tmp_path / "model.skops")
+def test_another_scikit_learn_must_reproduce_the_scores_of_made_up_rows(model, tmp_path, monkeypatch):
+    path, table = tmp_path / "model.skops", claims(signal=1.5)
+    save_model(model, path)
+    assert not np.isin(model.probe.values, table.filter(like="x")).any()
     monkeypatch.setattr("sklearn.__version__", "9.9")
-    with pytest.raises(Problem, match="Refit it with `foldwise run"):
-        load_model(tmp_path / "model.skops")
+    assert load_model(path).score(table).equals(model.score(table))
+    with pytest.raises(Problem, match=r"could be wrong.*--any-version"):
+        load_model(ROOT / "tests/model/format_1.skops")
+
+    plain = LinearDiscriminantAnalysis.decision_function
+    monkeypatch.setattr(LinearDiscriminantAnalysis, "decision_function", lambda *both: 1.001 * plain(*both))
+    with pytest.raises(Problem, match=r"no longer gives.*Refit it with `foldwise run"):
+        load_model(path)
+    assert load_model(path, any_version=True).predict(table).any()
+    monkeypatch.setattr(LinearDiscriminantAnalysis, "decision_function", lambda lda, _: lda.renamed_)
+    with pytest.raises(Problem, match=r"no longer works.*renamed_"):
+        load_model(path)
+
+
+def test_from_python_it_predicts_like_an_estimator_and_prints_briefly(model):
+    new = claims(seed=1).set_axis(range(500, 620))
+    scored, probabilities = model.score(new), model.predict_proba(new)
+    assert probabilities.shape == (120, 2) and np.allclose(probabilities.sum(axis=1), 1)
+    assert (probabilities[:, 1] == scored["probability"]).all() and (model.predict(new) == scored["prediction"]).all()
+    assert model.predict_proba(new[:0]).shape == (0, 2) and model.score(new[:0]).empty
+    assert len(repr(model).splitlines()) < 10 and f"{model.about['corrected']['f1']:.2f}" in str(model)
 
 
 def test_a_model_that_holds_an_unknown_function_is_refused(tmp_path):
@@ -121,6 +142,9 @@ def test_a_model_stored_in_format_1_still_opens():
     plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(table.filter(like="x"), table["fraud"])
     scored = load_model(path, any_version=True).score(table)
     np.testing.assert_allclose(scored["score"], plain.predict_proba(table.filter(like="x"))[:, 1])
+    assert scored["probability"].isna().all() and scored["reasons"].str.match(r"x\d \([+-]").all()
+    with pytest.raises(Problem, match="before models had probabilities"):
+        load_model(path, any_version=True).predict_proba(table)
 
 
 def test_permutation_importance_finds_the_planted_columns(tmp_path):

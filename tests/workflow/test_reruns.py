@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 FIRST = {"naive_bayes-all-on", "lda-all-on"}
-FITTING = {*FIRST, "feature_scores", "compare"}
+FITTING = {*FIRST, "feature_scores", "simple_rule", "compare"}
 PREPARING = {"read", "clean", "reconcile", "features", "splits", "resolve"}
 EVERYTHING = {*PREPARING, "cleaned_table", *FITTING}
 

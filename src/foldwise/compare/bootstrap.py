@@ -13,7 +13,7 @@ from foldwise.compare.instability import measure_instability, settle_instability
 from foldwise.compare.intervals import ADDED_BY_INSTABILITY, TAIL, independent_rows, interval, trials_by_metric
 from foldwise.compare.ranking import merit
 from foldwise.evaluate.evaluation import Predictions
-from foldwise.evaluate.metrics import COUNTS, TERMS, metrics_of
+from foldwise.evaluate.metrics import COUNTS, TERMS, count_metrics, metrics_of
 from foldwise.study.search_keys import Ranking
 
 RESAMPLES = 1000
@@ -32,6 +32,7 @@ class Tally:
     positives: float  # How many independent rows were held out.
     negatives: float
     instability: float  # NaN where it cannot be measured.
+    expected_counts: Array | None = None  # (COUNTS,): a steadier guide to new rows, if probabilities give one.
 
 
 class Units:
@@ -74,19 +75,30 @@ class Contest:
     sums: Array  # (configurations, TERMS)
     metrics: dict[str, Array]  # (configurations,): the apparent scores.
     order: Array  # Positions, best first.
+    winner: int
+    picked: Array  # (RESAMPLES,): the winner of each resample.
     intervals: dict[str, Array]  # (2, configurations): each configuration's own, as if it were the only one.
-    close_to_winner: Array  # (configurations,)
+    keeps_up: Array  # (configurations, configurations): whether the first trails the second by no more than luck.
     corrected: dict[str, float]
     corrected_interval: dict[str, Array]  # (2,)
+    resampled: dict[str, Array]  # (RESAMPLES,): the winner's apparent scores.
+    auc_spread_by_chance: float  # The standard deviation of the corrected ROC AUC, if the labels were shuffled.
+
+    def close_to(self, position: int) -> Array:
+        """Which configurations cannot be told from the one at this position."""
+        return self.keeps_up[:, position] & self.keeps_up[position]
 
 
-def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking) -> Contest:
-    """Rank the configurations and say how well the winner will do. `tallies` come in the order that breaks ties."""
+def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking, picked_as_in: Contest | None = None) -> Contest:
+    """Rank the configurations and say how well the winner will do. `tallies` come in the order that breaks ties.
+
+    With `picked_as_in`, a contest of the same configurations at other cuts, its picks are scored and none are made.
+    """
     by_unit = np.stack([tally.by_unit for tally in tallies], axis=1)
     sums = by_unit.sum(axis=0)
     apparent = metrics_of(sums)
     order = np.argsort(-merit(apparent, ranking), kind="stable")
-    winner = order[0]
+    winner = picked_as_in.winner if picked_as_in else int(order[0])
 
     positives = np.array([tally.positives for tally in tallies])
     negatives = np.array([tally.negatives for tally in tallies])
@@ -99,24 +111,42 @@ def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking) -> Contes
     drawn = metrics_of(_reweighted(by_unit, units.draws), sums)
     left_out = _reweighted(by_unit, units.left_out)
     on_left_out = metrics_of(left_out, sums)
-    picked = merit(drawn, ranking).argmax(axis=1)
+    picked = picked_as_in.picked if picked_as_in else merit(drawn, ranking).argmax(axis=1)
     of_picked = (np.arange(RESAMPLES), picked)
     # Counts are pooled before they become ratios, as they are over splits.
     pooled_sums = left_out[of_picked].sum(axis=0)
     pooled = metrics_of(pooled_sums, sums[picked].sum(axis=0))
     pooled_trials = trials_by_metric(pooled_sums[: len(COUNTS)], positives[winner], negatives[winner])
 
+    expected_counts = tallies[winner].expected_counts
+    expected = {} if expected_counts is None else count_metrics(*expected_counts)
+
     intervals, corrected, corrected_interval = {}, {}, {}
     for name in apparent:
         own_variance, picked_variance = _variance(on_left_out[name]), _variance(on_left_out[name][of_picked])
         intervals[name] = interval(name, apparent[name], own_variance, trials[name], instability)
-        estimate = _corrected(apparent[name][winner], pooled[name], search_instability)
+        estimate = expected.get(name, _corrected(apparent[name][winner], pooled[name], search_instability))
         corrected[name] = float(estimate)
         bounds = interval(name, estimate, picked_variance, pooled_trials[name], search_instability)
-        corrected_interval[name] = _taking_in_winner(bounds, intervals[name][0, winner], apparent[name][winner])
+        if name not in expected:
+            bounds = _taking_in_winner(bounds, intervals[name][0, winner], apparent[name][winner])
+        corrected_interval[name] = bounds
     widening = np.sqrt(1 + ADDED_BY_INSTABILITY[ranking.metric] * search_instability)
-    close = _close_to_winner(apparent[ranking.metric], widening * drawn[ranking.metric], winner)
-    return Contest(sums, apparent, order, intervals, close, corrected, corrected_interval)
+    # Random scores vary as a proportion of these trials does at one half.
+    by_chance = (1 + ADDED_BY_INSTABILITY["roc_auc"] * search_instability) / 4 / max(trials["roc_auc"][winner], 1e-9)
+    return Contest(
+        sums=sums,
+        metrics=apparent,
+        order=order,
+        winner=winner,
+        picked=picked,
+        intervals=intervals,
+        keeps_up=_keeps_up(apparent[ranking.metric], widening * drawn[ranking.metric]),
+        corrected=corrected,
+        corrected_interval=corrected_interval,
+        resampled={name: scores[:, winner] for name, scores in drawn.items()},
+        auc_spread_by_chance=float(np.sqrt(by_chance)),
+    )
 
 
 def _reweighted(by_unit: Array, weights: Array) -> Array:
@@ -143,17 +173,17 @@ def _taking_in_winner(bounds: Array, own_low: float, apparent: float) -> Array:
     return np.array([np.minimum(bounds[0], own_low), np.maximum(bounds[1], apparent)])
 
 
-def _close_to_winner(scores: Array, drawn: Array, winner: int) -> Array:
-    """Which configurations trail the winner by no more than luck could put the best of their rivals ahead.
+def _keeps_up(scores: Array, drawn: Array) -> Array:
+    """For each configuration, which ones lead it by no more than luck could put the best of its rivals ahead.
 
     This is Hsu's multiple comparison with the best, from (configurations,) and (resamples, configurations).
     """
     scores, drawn = np.nan_to_num(scores), np.nan_to_num(drawn)
     luck = drawn - drawn.mean(axis=0)
-    close = np.empty(len(scores), bool)
+    keeps_up = np.empty((len(scores), len(scores)), bool)
     for position, score in enumerate(scores):
         leads = luck - luck[:, [position]]
         spread = np.maximum(leads.std(axis=0), 1e-12)  # Equal configurations never differ.
         most_by_luck = np.quantile((leads / spread).max(axis=1), 1 - TAIL)
-        close[position] = scores[winner] - score <= most_by_luck * spread[winner] + 1e-12
-    return close
+        keeps_up[position] = scores - score <= most_by_luck * spread + 1e-12
+    return keeps_up

@@ -62,3 +62,8 @@ def rank(entries: list[Entry], units: Units, ranking: Ranking) -> tuple[list[Ent
     ran = [entry for entry in entries if entry.status == "ok"]
     ran.sort(key=lambda entry: (entry.seconds if ranking.ties == "time" else 0, entry.name))
     return ran, hold_contest([entry.tally for entry in ran if entry.tally is not None], units, ranking)
+
+
+def position_of(entry: Entry, entries: list[Entry]) -> int:
+    """Its place among the `entries`."""
+    return [other.name for other in entries].index(entry.name)

@@ -20,9 +20,10 @@ def markdown_page(summary: Summary, table: pd.DataFrame) -> str:
     """The verdict, the warnings and the comparison `table`."""
     columns = [*AXES, "status", *COUNTS, *METRICS, "seconds_per_split", "note"]
     seconds = table["seconds_per_split"].map("{:.2g}".format, "ignore")
+    rule = summary.simple_rule.words  # The only part of the verdict that holds the table's own text.
     parts = [
         f"# {summary.name}",
-        " ".join(verdict(summary)),
+        " ".join(verdict(summary)).replace(rule, escape_markdown(rule)),
         "\n".join(f"- {escape_markdown(note.message)}" for note in summary.warnings),
         "Apparent scores, best first:",
         markdown(table[columns].assign(seconds_per_split=seconds)),
@@ -31,8 +32,9 @@ def markdown_page(summary: Summary, table: pd.DataFrame) -> str:
 
 
 def last_screen(summary: Summary, table: pd.DataFrame) -> str:
-    """The best rows of the comparison `table`, the columns that are not used, the warnings, and last the verdict."""
-    top = table.query("status == 'ok'").head(5)[SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
+    """The best rows of the `table` and the winner's, the columns that are not used, the warnings, and the verdict."""
+    ran = table.query("status == 'ok'")
+    top = ran[(ran.index < 5) | ran["winner"]][SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
     groups = f", in {summary.groups:,} groups ({summary.positive_groups:,} positive)" if summary.groups else ""
     heading = f"{summary.name}: {summary.rows:,} rows, {summary.positives:,} positives{groups}. Apparent scores:"
     sentences = verdict(summary)

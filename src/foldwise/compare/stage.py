@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from foldwise.baseline.stage import RuleEvaluation
 from foldwise.compare import tables
 from foldwise.compare.bootstrap import Units
 from foldwise.compare.earlier_tries import history_warnings
-from foldwise.compare.entries import Entry, rank
+from foldwise.compare.entries import Entry, position_of, rank
 from foldwise.compare.history import History, tries_of
+from foldwise.compare.shipping import Shipper
 from foldwise.compare.summarise import search_warnings, summarise
 from foldwise.compare.summary import Summary
 from foldwise.evaluate.evaluation import Evaluation
@@ -29,6 +31,7 @@ SIMULATED = "The data is simulated: no row is a real person."
 class Comparison:
     summary: Summary
     table: pd.DataFrame  # A row per configuration, best first.
+    held_out: pd.DataFrame  # The winner's predictions at the shipped cut, each with its `id` and `probability`.
     tuning: pd.DataFrame
     features: pd.DataFrame
     history: History
@@ -37,6 +40,7 @@ class Comparison:
 
 def compare(
     evaluation_of: Callable[[str], Evaluation],
+    rule: RuleEvaluation,
     data: Dataset,
     layout: Layout,
     feature_scores: pd.DataFrame,
@@ -46,7 +50,7 @@ def compare(
     """Rank the study's configurations, and correct the winner's score. Raises a Problem if none of them ran.
 
     `evaluation_of` gives a configuration's evaluation by its name, and is asked for one at a time.
-    `history` holds the earlier runs of this study.
+    `rule` is the baseline's. `history` holds the earlier runs of this study.
     """
     units = Units(layout.groups, data.labels, layout.seed, most_features(data.columns))
     entries = []
@@ -64,14 +68,21 @@ def compare(
     ran, contest = rank(entries, units, study.ranking)
     protocol = layout.facts.protocol
     tries = tries_of(ran, contest, data.facts, protocol)
-    summary = summarise(entries, ran, contest, units, data.facts, layout, study)
-    found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries)]
+    shipper = Shipper(
+        evaluation_of, data.labels, units, study, study.data.population_share or layout.facts.record_share
+    )
+    shipped = shipper.ship(ran)
+    summary = summarise(entries, ran, contest, shipper, shipped, rule, data.facts, layout)
+    found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries, contest, study)]
     if history.tries:
         found += history_warnings(history, tries, has_gaps=bool(np.isnan(data.values.min())))
     notes = _caveats(study) + sorted(found, key=lambda note: note.code != "possible_leak")
     return Comparison(
         summary=summary.model_copy(update={"warnings": notes}),
-        table=tables.comparison_table(entries, ran, contest, study.ranking),
+        table=tables.comparison_table(entries, ran, contest, position_of(shipped.entry, ran), study.ranking),
+        held_out=pd.DataFrame(vars(shipped.predictions)).assign(
+            id=data.ids.take(shipped.predictions.row).to_pandas(), probability=shipped.probabilities
+        ),
         tuning=tables.tuning_table(ran),
         features=tables.feature_table(feature_scores, ran),
         history=history.with_tries(tries),

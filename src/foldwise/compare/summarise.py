@@ -4,12 +4,15 @@ from collections import Counter
 
 import numpy as np
 
-from foldwise.compare.bootstrap import Contest, Units
-from foldwise.compare.entries import Entry, rank
-from foldwise.compare.population import restate, restate_interval
+from foldwise.baseline.stage import RuleEvaluation
+from foldwise.compare.bootstrap import Contest, hold_contest
+from foldwise.compare.entries import Entry, position_of
 from foldwise.compare.ranking import passes_gate
-from foldwise.compare.summary import Baselines, Counts, Inferred, Result, Summary, number_or_none
-from foldwise.evaluate.metrics import COUNTS, METRICS, count_metrics
+from foldwise.compare.results import chance_p_value, counts_of, result_of, simple_rule
+from foldwise.compare.shipping import BLEND, Shipped, Shipper
+from foldwise.compare.summary import Baselines, Inferred, Pick, Summary
+from foldwise.compare.verdict import cut_out_of_reach
+from foldwise.evaluate.metrics import count_metrics
 from foldwise.features.dataset import FeatureFacts
 from foldwise.messages import Note, listing, warning
 from foldwise.splits.folds import Layout
@@ -22,21 +25,35 @@ def summarise(
     entries: list[Entry],
     ran: list[Entry],
     contest: Contest,
-    units: Units,
+    shipper: Shipper,
+    shipped: Shipped,
+    rule: RuleEvaluation,
     facts: FeatureFacts,
     layout: Layout,
-    study: Study,
 ) -> Summary:
-    """The summary, still without its warnings. `ran` and `contest` are what `rank` made of the `entries`."""
-    population_share = study.data.population_share or layout.facts.record_share
-    best, result, table = contest.order[0], _result(ran, contest, population_share), facts.table
-    winner, counts = ran[best], _counts(contest)
+    """The summary, still without its warnings.
+
+    `ran` and `contest` are what `rank` made of the `entries`, and `shipped` what the `shipper` made of those that ran.
+    """
+    study, winner, table = shipper.study, shipped.entry, facts.table
+    population_share = shipper.population_share
+    result, counts = result_of(winner.name, shipped.contest, population_share), counts_of(shipped.contest)
     share = population_share or counts.share
     baselines = Baselines(flag_everyone=_baseline(share, 1), flag_at_random=_baseline(share, share))
     automatic = [entry for entry in ran if not entry.is_manual]
     without_manual_lists = None
     if 0 < len(automatic) < len(ran):
-        without_manual_lists = _result(*rank(automatic, units, study.ranking), population_share)
+        other = shipper.ship(automatic)
+        without_manual_lists = result_of(other.entry.name, other.contest, population_share)
+    best = position_of(winner, ran)
+    is_close = contest.close_to(best)
+    pick = Pick(
+        by="default" if shipped.is_default else "ranking",
+        rivals=shipped.rivals,
+        leader=ran[contest.winner].name,
+        leads_beyond_luck=not contest.keeps_up[best, contest.winner],
+    )
+    rule_contest = hold_contest([shipper.units.tally(rule.predictions)], shipper.units, study.ranking)
     return Summary(
         **dict(result),
         name=study.name,
@@ -58,28 +75,40 @@ def summarise(
         ),
         checksum=table.checksum,
         validation=layout.facts.protocol,
+        pick=pick,
+        decision=shipped.decision,
         counts=counts,
         passes_gate=bool(passes_gate(contest.metrics, study.ranking)[best]),
-        close_to_winner=[ran[i].name for i in contest.order[1:] if contest.close_to_winner[i]],
+        close_to_winner=[ran[i].name for i in contest.order if is_close[i] and i != best],
         baselines=baselines,
         ranking=study.ranking,
         configurations=Counter(entry.status for entry in entries),
         winner_settings=winner.configuration,
         winner_params=winner.splits[0].params if winner.configuration.tuning == "once" else None,
         beats_baselines=(result.interval["f1"][0] or 0) > baselines.flag_everyone["f1"],
+        chance_p_value=chance_p_value(shipped.contest),
+        simple_rule=simple_rule(rule.words, rule_contest, shipped.contest, population_share),
         without_manual_lists=without_manual_lists,
-        at_held_out_share=_result(ran, contest, None) if population_share else None,
+        at_held_out_share=result_of(winner.name, shipped.contest, None) if population_share else None,
     )
 
 
-def search_warnings(summary: Summary, entries: list[Entry]) -> list[Note]:
-    """What qualifies the search's result."""
+def search_warnings(summary: Summary, entries: list[Entry], contest: Contest, study: Study) -> list[Note]:
+    """What qualifies the search's result. `contest` is that of all the `entries` that ran."""
     notes = []
 
     def warn(code: str, message: str) -> None:
         notes.append(warning(code, message))
 
-    if not summary.passes_gate:
+    if study.is_default_search and summary.pick.by == "ranking":
+        why = next(entry.note for entry in entries if entry.configuration.classifier == BLEND)
+        warn(
+            "blend_failed",
+            f"The blend, which is shipped by default, failed ({why.rstrip('.')}). The ranking picked the winner.",
+        )
+    if summary.decision.cut and not summary.decision.cut.within_reach:
+        warn("cut_out_of_reach", cut_out_of_reach(summary.decision.cut))
+    if not passes_gate(contest.metrics, summary.ranking).any():
         gate = summary.ranking.gate
         warn(
             "gate_not_passed",
@@ -112,26 +141,6 @@ def search_warnings(summary: Summary, entries: list[Entry]) -> list[Note]:
             "Precision and F1 hold for new rows at the held-out share, unless `data.population_share` gives another.",
         )
     return notes
-
-
-def _result(ran: list[Entry], contest: Contest, share: float | None) -> Result:
-    """The winner's scores: restated for this `share` of positives, or with None as they were held out."""
-    best, bounds = contest.order[0], contest.corrected_interval
-    scores = {name: np.array([values[best], contest.corrected[name]]) for name, values in contest.metrics.items()}
-    if share is not None:
-        held_out_share = _counts(contest).share
-        scores, bounds = restate(scores, held_out_share, share), restate_interval(bounds, held_out_share, share)
-    return Result(
-        winner=ran[best].name,
-        apparent={name: number_or_none(scores[name][0]) for name in METRICS},
-        corrected={name: number_or_none(scores[name][1]) for name in METRICS},
-        interval={name: (number_or_none(bounds[name][0]), number_or_none(bounds[name][1])) for name in METRICS},
-    )
-
-
-def _counts(contest: Contest) -> Counts:
-    tp, fp, fn, tn = map(round, contest.sums[contest.order[0], : len(COUNTS)])
-    return Counts(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
 def _baseline(share: float, flagged: float) -> dict[str, float]:

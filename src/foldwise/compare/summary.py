@@ -1,10 +1,11 @@
 """The content of summary.json: the winner, its corrected score, and all that qualifies it."""
 
 import math
-from typing import SupportsFloat
+from typing import Literal, SupportsFloat
 
 from pydantic import Field, computed_field
 
+from foldwise.decide.decision import Decision
 from foldwise.messages import Note
 from foldwise.records import Record
 from foldwise.splits.protocol import Protocol
@@ -16,6 +17,9 @@ from foldwise.table_facts import Checksum, FileFormat, TypeOrLabel
 FORMAT = 2
 
 Scores = dict[str, float | None]  # By metric; None where it is undefined.
+Bounds = dict[str, tuple[float | None, float | None]]
+Standing = Literal["beaten", "too close to tell", "not beaten"]
+CHANCE_LEVEL = 0.05
 
 
 def number_or_none(value: SupportsFloat) -> float | None:
@@ -29,7 +33,7 @@ class Result(Record):
     winner: str
     apparent: Scores
     corrected: Scores
-    interval: dict[str, tuple[float | None, float | None]]
+    interval: Bounds
 
 
 class Inferred(Record):
@@ -59,6 +63,24 @@ class Baselines(Record):
     flag_at_random: dict[str, float]
 
 
+class SimpleRule(Record):
+    """The best rule of one or two conditions, cross-validated on the study's splits."""
+
+    words: str
+    scores: Scores
+    interval: Bounds
+    standing: Standing  # By the winner's corrected F1.
+
+
+class Pick(Record):
+    """How the winner became the winner."""
+
+    by: Literal["ranking", "default"]  # By default it is the blend.
+    rivals: int  # How many others it was picked from.
+    leader: str  # The first by the ranking of apparent scores.
+    leads_beyond_luck: bool  # Whether that one's lead over the winner is more than the luckiest would have.
+
+
 class Summary(Result):
     format: int = FORMAT
     name: str
@@ -73,6 +95,8 @@ class Summary(Result):
     inferred: Inferred
     checksum: Checksum
     validation: Protocol
+    pick: Pick
+    decision: Decision
     counts: Counts
     passes_gate: bool
     close_to_winner: list[str]
@@ -82,10 +106,18 @@ class Summary(Result):
     winner_settings: Configuration
     winner_params: Parameters | None  # With `tuning: once`, what it chose.
     beats_baselines: bool
+    chance_p_value: float
+    simple_rule: SimpleRule
     without_manual_lists: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     # With `data.population_share`, or copies that distort the share: the scores before they were restated for it.
     at_held_out_share: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     warnings: list[Note] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the winner's held-out scores rank the rows better than chance, allowing for its pick."""
+        return self.chance_p_value < CHANCE_LEVEL
 
     @computed_field  # type: ignore[prop-decorator]
     @property

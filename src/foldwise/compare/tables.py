@@ -17,8 +17,13 @@ from foldwise.study.search_keys import Ranking
 TUNING_COLUMNS = [*AXES, "tuning", "metric", "params", "score", "wins", "win_share"]
 
 
-def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, ranking: Ranking) -> pd.DataFrame:
-    """The content of comparison.csv: those that `ran`, best first, and then the other `entries`."""
+def comparison_table(
+    entries: list[Entry], ran: list[Entry], contest: Contest, winner: int, ranking: Ranking
+) -> pd.DataFrame:
+    """The content of comparison.csv: those that `ran`, best first, and then the other `entries`.
+
+    `winner` is the position in `ran` of the one that is shipped.
+    """
     table = pd.DataFrame([entry.axes | {"status": entry.status} for entry in ran])
     table[COUNTS] = contest.sums[:, : len(COUNTS)].round()
     table = table.assign(**{name: contest.metrics[name] for name in METRICS})
@@ -26,15 +31,16 @@ def comparison_table(entries: list[Entry], ran: list[Entry], contest: Contest, r
     for name in sorted({"f1", ranking.metric}):
         table[f"{name}_low"], table[f"{name}_high"] = contest.intervals[name]
     table["passes_gate"] = passes_gate(contest.metrics, ranking)
-    table["close_to_winner"] = contest.close_to_winner
+    table["close_to_winner"] = contest.close_to(winner)
     table["k"] = [entry.usual_k for entry in ran]
     table["pca_components"] = [entry.usual_components for entry in ran]
     table["note"] = [" ".join(filter(None, [entry.note, *_cautions(entry)])) for entry in ran]
+    table["winner"] = np.arange(len(ran)) == winner
     others = [e.axes | {"status": e.status, "note": e.note} for e in entries if e.status != "ok"]
     rest = pd.DataFrame(others, columns=[*AXES, "status", "note"], dtype="str").sort_values(["status", *AXES])
     table = pd.concat([table.iloc[contest.order], rest], ignore_index=True)
     whole = dict.fromkeys([*COUNTS, "k", "pca_components"], "Int64")
-    return table.astype(whole | {"passes_gate": "boolean", "close_to_winner": "boolean"})
+    return table.astype(whole | dict.fromkeys(["passes_gate", "close_to_winner", "winner"], "boolean"))
 
 
 def _cautions(entry: Entry) -> list[str]:

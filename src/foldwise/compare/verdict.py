@@ -1,6 +1,8 @@
 """The result in plain words, from summary.json."""
 
 from foldwise.compare.summary import Result, Summary
+from foldwise.decide.cut import Cut
+from foldwise.study.search_keys import LeastPrecision, LeastRecall
 from foldwise.study.values import Scaling
 
 SCALINGS: dict[Scaling, str] = {
@@ -13,22 +15,21 @@ SCALINGS: dict[Scaling, str] = {
 
 
 def verdict(summary: Summary) -> list[str]:
-    """A few sentences: which configuration won, what it will do on new rows, and whether that beats chance."""
+    """A few sentences: which configuration won, what it will do on new rows, and what it beats."""
     corrected, interval = summary.corrected, summary.interval
 
     def in_100(metric: str) -> str:
         low, high = map(per_100, interval[metric])
         return f"about {per_100(corrected[metric])} ({low} to {high})"
 
-    tried = summary.configurations["ok"]
-    sentences = [f"The best of {tried} configurations is {_described(summary)}."]
-    if tried == 1:
-        sentences = [f"The only configuration is {_described(summary)}."]
+    sentences = _why_it_won(summary)
+    if summary.decision.cut:
+        sentences.append(_where_it_cuts(summary.decision.cut))
     if corrected["precision"] is None or corrected["recall"] is None:
         sentences.append("It flags no rows, so it finds no positives.")
-        if isinstance(threshold := summary.winner_settings.threshold, int | float):
-            sentences.append(f"Its `threshold` of {threshold:g} is above every score; probabilities run from 0 to 1.")
-        return sentences
+        if isinstance(threshold := summary.winner_settings.threshold, int | float) and not summary.decision.cut:
+            sentences.append(f"Its `threshold` of {threshold:g} is above every score; most scores run from 0 to 1.")
+        return [*sentences, _against_chance(summary), _against_the_rule(summary)]
     sentences.append(
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."
@@ -39,20 +40,85 @@ def verdict(summary: Summary) -> list[str]:
             f"The {summary.rows:,} rows form {summary.groups:,} groups of related rows or copies, "
             f"{summary.positive_groups:,} of them with a positive; the scores are for new groups."
         )
-    everyone, at_random = summary.baselines.flag_everyone["f1"], summary.baselines.flag_at_random["f1"]
-    if summary.beats_baselines:
-        standing = f"beats flagging everyone ({everyone:.2f}) and flagging at random ({at_random:.2f})"
-    elif (interval["f1"][0] or 0) > at_random:
-        standing = (
-            f"beats flagging at random ({at_random:.2f}), but may be no better than flagging everyone ({everyone:.2f})"
+    f1 = f"Its F1 is {with_interval(summary, 'f1')}."
+    if summary.pick.rivals:
+        f1 = (
+            f"Corrected for having been picked, its F1 is {with_interval(summary, 'f1')}; the apparent F1 is "
+            f"{summary.apparent['f1']:.2f}."
         )
-    else:
-        standing = f"may be no better than flagging everyone ({everyone:.2f}) or at random ({at_random:.2f})"
-    sentences.append(
-        f"Corrected for having been picked, its F1 is {with_interval(summary, 'f1')}; the apparent F1 is "
-        f"{summary.apparent['f1']:.2f}. That {standing}."
+    standing = "beats" if summary.beats_baselines else "may be no better than"
+    everyone = f"That {standing} flagging everyone ({summary.baselines.flag_everyone['f1']:.2f})."
+    return [*sentences, f1, everyone, _against_chance(summary), _against_the_rule(summary)]
+
+
+def cut_out_of_reach(cut: Cut) -> str:
+    """The warning for a `cut` that held-out rows could not meet."""
+    if isinstance(cut.asked, LeastPrecision):
+        return (
+            f"A precision of {cut.asked.precision:g} cannot be reached: no cut gave it on held-out rows. "
+            "The model uses the most precise cut there is. Lower `cut`, or label more rows."
+        )
+    return (
+        f"No held-out row had a probability of {cut.probability:g}, so the model will flag hardly any row. Lower `cut`."
     )
-    return sentences
+
+
+def _why_it_won(summary: Summary) -> list[str]:
+    tried, pick = summary.configurations["ok"], summary.pick
+    if tried == 1:
+        return [f"The only configuration is {_described(summary)}."]
+    if pick.by == "ranking":
+        return [f"The best of {tried} configurations is {_described(summary)}."]
+    shipped = f"The winner is {summary.winner}, a scorecard blended with trees."
+    if pick.leader == summary.winner:
+        return [shipped, f"It is shipped by default, and also has the best apparent score of {tried} configurations."]
+    why = "It is shipped by default, because picking by apparent score mostly rewards luck"
+    if pick.leads_beyond_luck:
+        return [
+            shipped,
+            f"{why}. Here, though, {pick.leader} leads it by more than luck explains: to ship the best of the "
+            f"{tried} configurations, add `ranking: {{metric: f1}}`.",
+        ]
+    return [shipped, f"{why}: {pick.leader} is first of {tried}, but by no more than luck explains."]
+
+
+def _where_it_cuts(cut: Cut) -> str:
+    flags = f"It flags rows with a probability of {cut.probability:.2g} or more"
+    if cut.asked is None:
+        return f"{flags}, which is best for F1 at the population's share of positives."
+    if isinstance(cut.asked, LeastRecall):
+        return f"{flags}, aiming at a recall of {cut.asked.recall:g}."
+    if isinstance(cut.asked, LeastPrecision) and cut.within_reach:
+        return f"{flags}, aiming at a precision of {cut.asked.precision:g}."
+    if isinstance(cut.asked, LeastPrecision):
+        return f"{flags}; the precision of {cut.asked.precision:g} that `cut` asks for cannot be reached."
+    return f"It flags rows with a probability of {cut.asked:g} or more."
+
+
+def _against_chance(summary: Summary) -> str:
+    evidence = p_value(summary.chance_p_value)
+    if summary.corrected["roc_auc"] is not None:
+        evidence = f"ROC AUC {summary.corrected['roc_auc']:.2f}, {evidence}"
+    if summary.beats_chance:
+        return f"It ranks rows better than chance ({evidence})."
+    return f"It may rank rows no better than chance ({evidence})."
+
+
+def _against_the_rule(summary: Summary) -> str:
+    rule = summary.simple_rule
+    standings = {
+        "beaten": "the model beats that",
+        "too close to tell": "the model is ahead, but by no more than luck explains",
+        "not beaten": "the model does not beat that",
+    }
+    return (
+        f'The best simple rule, "{rule.words}", has an F1 of {rule.scores["f1"] or 0:.2f}: {standings[rule.standing]}.'
+    )
+
+
+def p_value(value: float) -> str:
+    """Such as p = 0.012. The test is not exact enough for smaller figures than 0.001."""
+    return "p < 0.001" if value < 0.001 else f"p = {value:.2g}"
 
 
 def per_100(share: float | None) -> str:

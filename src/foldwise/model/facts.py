@@ -4,6 +4,7 @@ from pydantic import Field
 
 from foldwise.columns.registry import AnyColumn
 from foldwise.compare.summary import Result
+from foldwise.decide.decision import Decision
 from foldwise.features.graph import GraphLink
 from foldwise.features.ratios import Ratios
 from foldwise.reconcile.totals import Rules
@@ -32,3 +33,4 @@ class ModelFacts(Result):
     ranges: dict[str, tuple[float, float]]  # Of each column in training.
     winner_settings: Configuration
     params: Parameters  # What tuning chose.
+    decision: Decision | None = None  # A model of format 1 has none.

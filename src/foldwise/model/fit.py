@@ -1,19 +1,44 @@
 """Refit the winner, with its tuning and threshold, on all labelled rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.compare.summary import Summary
+from foldwise.decide.calibrator import scores_or_flags
 from foldwise.evaluate.learner import Learner
 from foldwise.features.dataset import Dataset
+from foldwise.features.ratios import with_ratios
+from foldwise.model.background import fit_background
 from foldwise.model.facts import ModelFacts
 from foldwise.model.model import Model
+from foldwise.model.probe import Probe
+from foldwise.model.variants import Variants
 from foldwise.splits.folds import Layout
 from foldwise.study.study import Study
+from foldwise.table import Table
 from foldwise.table_facts import TableFacts, Written
 
+BACKGROUND_ROWS = 2000
 
-def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> Model:
+
+def fit_model(table: Table[TableFacts], data: Dataset, layout: Layout, summary: Summary, study: Study) -> Model:
+    """The summary's winner, with all that scoring and explaining new rows needs.
+
+    `table` is the reconciled one, with the unreviewed rows that `data` lacks.
+    """
+    model = fit_winner(data, layout, summary, study)
+    random = np.random.default_rng(0)
+    sample = table.with_rows(random.permutation(len(table.frame)) < BACKGROUND_ROWS)
+    values = random.permutation(model.values_of(with_ratios(sample, model.facts.ratios)))
+    variants, outcome = Variants(model.fitted, summary.decision.calibration), model.fitted.predict(values)
+    log_odds = variants.calibration.log_odds(scores_or_flags(outcome.score, outcome.prediction))
+    background = fit_background(variants, values, log_odds, model.facts.columns)
+    return replace(model, background=background, probe=Probe.made_up(model.fitted, background, model.typical))
+
+
+def fit_winner(data: Dataset, layout: Layout, summary: Summary, study: Study) -> Model:
     """The summary's winner, with all that scoring new rows needs."""
     winner = summary.winner_settings
     learner = Learner(winner, data, layout, fast=study.fast)
@@ -54,6 +79,7 @@ def fit_model(data: Dataset, layout: Layout, summary: Summary, study: Study) -> 
         },
         winner_settings=winner,
         params=learner.candidates[fitted.choice.candidate],
+        decision=summary.decision,
     )
     typical = np.array([column.typical(values) for column, values in zip(data.columns, rows.values.T)])
     return Model(facts, fitted, typical, contacts, nodes)

@@ -10,15 +10,22 @@ import pandas as pd
 from foldwise.arrays import Array
 from foldwise.clean.labels import UNREVIEWED
 from foldwise.columns.base import Column
+from foldwise.decide.calibrator import Calibrator, scores_or_flags
 from foldwise.evaluate.fitted import Fitted
 from foldwise.evaluate.outcome import Outcome
 from foldwise.features.dataset import row_counts, with_contacts
 from foldwise.features.ratios import terms_of, with_ratios
 from foldwise.features.variables import variables_of
+from foldwise.messages import Problem
+from foldwise.model.background import Background
+from foldwise.model.description import described
 from foldwise.model.facts import ModelFacts
 from foldwise.model.new_rows import cells_of_file, cells_of_frame, new_table
 from foldwise.model.notes import note_mismatches, row_notes
-from foldwise.model.reasons import explain_rows
+from foldwise.model.plain_reasons import plain_reasons
+from foldwise.model.probe import Probe
+from foldwise.model.reasons import find_effects
+from foldwise.model.variants import Variants
 from foldwise.read.cells import Cells
 from foldwise.read.edges import node_names
 from foldwise.reconcile.totals import reconcile
@@ -28,7 +35,7 @@ from foldwise.table import ID, LABEL, Table
 from foldwise.table_facts import TableFacts
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     """A study's winner, fitted to all labelled rows. Get one from `foldwise.api.fit` or `load_model`."""
 
@@ -37,14 +44,34 @@ class Model:
     typical: Array  # Per column: its median or commonest level in training.
     contacts: dict[str, Array]  # Counts for every node of the graph, with all training labels known; or their changes.
     nodes: Array  # Their names.
+    # A model of format 1 has neither.
+    background: Background | None = None
+    probe: Probe | None = None
+
+    def __repr__(self) -> str:
+        return described(self.facts, self._needed())
 
     @property
     def about(self) -> dict[str, Any]:
         """The facts as plain data, among them the summary's `winner`, `apparent`, `corrected` and `interval`."""
         return self.facts.model_dump(mode="json")
 
+    def predict_proba(self, frame: pd.DataFrame, *, accept_changes: bool = False) -> Array:
+        """Each row's probability of being negative and of being positive, of shape (rows, 2). See `score`."""
+        if self.facts.decision is None:
+            raise Problem(
+                f"The model of the study '{self.facts.name}' was saved before models had probabilities. "
+                "Refit it with `foldwise run STUDY`, or use its `score`."
+            )
+        positive = self.score(frame, reasons=False, accept_changes=accept_changes)["probability"].to_numpy()
+        return np.column_stack([1 - positive, positive])
+
+    def predict(self, frame: pd.DataFrame, *, accept_changes: bool = False) -> Array:
+        """1 for each row that the model flags, and 0 for any other, of shape (rows,). See `score`."""
+        return self.score(frame, reasons=False, accept_changes=accept_changes)["prediction"].to_numpy()
+
     def score(self, frame: pd.DataFrame, *, reasons: bool = True, accept_changes: bool = False) -> pd.DataFrame:
-        """A row for each of the frame's, in its order and with its index: id, score, prediction, reasons and note.
+        """A row for each of the frame's, with its index: id, score, probability, prediction, reasons and note.
 
         Raises a Problem if a column that the model uses is unreadable, in another unit, mostly unseen, or blank where
         it seldom was. With `accept_changes` that is a note on every row instead.
@@ -66,7 +93,7 @@ class Model:
     def worklist(self, table: Table[TableFacts]) -> pd.DataFrame:
         """The unreviewed rows of the study's own, already reconciled, table: likeliest first."""
         unreviewed = with_ratios(table.with_rows(table.frame[LABEL] == UNREVIEWED), self.facts.ratios)
-        ranked = self._score_table(unreviewed).sort_values("score", ascending=False, kind="stable")
+        ranked = self._score_table(unreviewed).sort_values(["probability", "score"], ascending=False, kind="stable")
         return ranked.assign(rank=np.arange(1, len(ranked) + 1))
 
     @property
@@ -94,18 +121,33 @@ class Model:
         return self._score_table(table, reasons).assign(note=row_notes(table, facts))
 
     def _score_table(self, table: Table[TableFacts], reasons: bool = True) -> pd.DataFrame:
-        values = self._values(table)
-        outcome = self.fitted.predict(values) if len(values) else Outcome(np.empty(0), np.empty(0))
+        values, decision = self.values_of(table), self.facts.decision
+        outcome = self.fitted.predict(values) if len(values) else Outcome(np.empty(0, bool), np.empty(0))
+        probabilities, flags = np.full(len(values), np.nan), outcome.prediction
+        if decision:
+            probabilities = decision.probabilities(outcome.score, outcome.prediction)
+            flags = decision.flags(probabilities, outcome.prediction)
         scored = pd.DataFrame(
-            {"id": table.frame[ID], "score": outcome.score, "prediction": outcome.prediction.astype(int)}
+            {
+                "id": table.frame[ID],
+                "score": outcome.score,
+                "probability": probabilities,
+                "prediction": flags.astype(int),
+            }
         )
-        if not reasons:
-            return scored.assign(reasons="")
-        names = [column.name for column in self.facts.columns]
-        return scored.assign(reasons=explain_rows(self.fitted, values, outcome.score, self.typical, names))
+        return scored.assign(reasons=pd.array(self._reasons(values, outcome, flags), "str") if reasons else "")
 
-    def _values(self, table: Table[TableFacts]) -> Array:
-        """Columns that the selection dropped may be absent, and take their typical value."""
+    def _reasons(self, values: Array, outcome: Outcome, flags: Array) -> Array | list[str]:
+        scores, columns = scores_or_flags(outcome.score, outcome.prediction), self.facts.columns
+        if self.facts.decision is None or self.background is None:
+            names = [column.name for column in columns]
+            return plain_reasons(Variants(self.fitted, Calibrator()), values, scores, self.typical, names)
+        variants = Variants(self.fitted, self.facts.decision.calibration)
+        effects = find_effects(variants, self.background, values, variants.calibration.log_odds(scores), flags)
+        return effects.in_words(values, columns)
+
+    def values_of(self, table: Table[TableFacts]) -> Array:
+        """A table's rows as `fitted` takes them. Columns that the selection dropped take their typical value."""
         values = np.tile(self.typical, (len(table.frame), 1))
         for position, column in self._used.items():
             values[:, position] = column.numbers(table.frame)

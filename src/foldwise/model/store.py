@@ -1,5 +1,6 @@
 """Save and load a model. The file is skops', with one more member that says what wrote it."""
 
+import warnings
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import sklearn
 import skops.io
 from pydantic import Field
+from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.pipeline import Pipeline
 from skops.io.exceptions import UntrustedTypesFoundException
 
@@ -17,9 +19,11 @@ from foldwise.evaluate.tuning import Choice
 from foldwise.features.matrices import Encoding
 from foldwise.files import atomic
 from foldwise.messages import Problem, listing
+from foldwise.model.background import Background
 from foldwise.model.bounds import indices_are_sound
 from foldwise.model.formats import FORMAT, facts_of
 from foldwise.model.model import Model
+from foldwise.model.probe import Probe
 from foldwise.records import Record
 
 HEADER = "foldwise.json"
@@ -67,6 +71,8 @@ def save_model(model: Model, path: str | Path) -> None:
         "influential": model.fitted.preparation.columns_used,
         "contacts": model.contacts,
         "nodes": model.nodes,
+        "background": model.background and model.background.model_dump_json(),
+        "probe": model.probe and vars(model.probe),
     }
     header = Header.model_validate({"format": FORMAT, "scikit-learn": sklearn.__version__, "study": model.facts.name})
     with atomic(Path(path)) as scratch:
@@ -78,10 +84,30 @@ def save_model(model: Model, path: str | Path) -> None:
 def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool = False) -> Model:
     """The model in a study's model.skops. No code in the file is run.
 
-    `trust` names further types that it may hold, such as your own estimator. With `any_version`, one that was fitted
-    under another scikit-learn is accepted.
+    `trust` names further types that it may hold, such as your own estimator. One that was fitted under another
+    scikit-learn must give the made-up rows in its file the scores that they had, unless `any_version` is given.
     """
-    header = _checked_header(Path(path), any_version)
+    header = _checked_header(Path(path))
+    if header.scikit_learn == sklearn.__version__ or any_version:
+        return _read_model(path, header, trust)
+    try:
+        with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+            model = _read_model(path, header, trust)
+        if model.probe and model.probe.is_reproduced_by(model.fitted):
+            return model
+        risk = "it no longer gives its test rows the same scores" if model.probe else "its scores could be wrong"
+    except Problem:
+        raise
+    except Exception as error:  # An estimator of another version can raise anything.
+        risk = f"it no longer works ({type(error).__name__}: {error})"
+    raise Problem(
+        f"{path} was fitted with scikit-learn {header.scikit_learn}, and this is {sklearn.__version__}: {risk}. "
+        f"Refit it with `foldwise run STUDY`, on the study named '{header.study}'. "
+        "To use it as it is, pass --any-version."
+    )
+
+
+def _read_model(path: str | Path, header: Header, trust: Iterable[str]) -> Model:
     trusted = [*TRUSTED, *trust]
     try:
         content = skops.io.load(path, trusted=trusted)
@@ -100,7 +126,9 @@ def load_model(path: str | Path, *, trust: Iterable[str] = (), any_version: bool
         PlainClassifier(classifier),
         Choice(facts.winner_settings.position_of(facts.params), content["threshold"]),
     )
-    return Model(facts, fitted, content["typical"], content["contacts"], content["nodes"])
+    background = Background.model_validate_json(content["background"]) if content.get("background") else None
+    probe = Probe(**content["probe"]) if content.get("probe") else None
+    return Model(facts, fitted, content["typical"], content["contacts"], content["nodes"], background, probe)
 
 
 def load_own_model(path: Path) -> Model:
@@ -108,7 +136,7 @@ def load_own_model(path: Path) -> Model:
     return load_model(path, trust=skops.io.get_untrusted_types(file=path))
 
 
-def _checked_header(path: Path, any_version: bool) -> Header:
+def _checked_header(path: Path) -> Header:
     try:
         with zipfile.ZipFile(path) as archive:
             header = Header.model_validate_json(archive.read(HEADER))
@@ -116,10 +144,4 @@ def _checked_header(path: Path, any_version: bool) -> Header:
         raise Problem(f"{path} is not a foldwise model ({error}). Give a study's model.skops.") from None
     if header.format > FORMAT:
         raise Problem(f"{path} was saved by a newer foldwise, in format {header.format}. Upgrade foldwise.")
-    if header.scikit_learn != sklearn.__version__ and not any_version:
-        raise Problem(
-            f"{path} was fitted with scikit-learn {header.scikit_learn}, and this is {sklearn.__version__}: its "
-            f"scores could be wrong. Refit it with `foldwise run STUDY`, on the study named '{header.study}'. "
-            "To use it as it is, pass --any-version."
-        )
     return header

@@ -13,7 +13,7 @@ Json = dict[str, Any]  # Part of a specification, or other data for the page.
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
-STANDINGS = {"winner": ORANGE, "cannot be told from it": BLUE, "behind it": GREY}
+STANDINGS = {"winner": ORANGE, "cannot be told from it": BLUE, "can be told from it": GREY}
 MOST_BARS = 40
 ZERO_WIDTH_SPACE = "\u200b"
 CONFIG = {
@@ -89,7 +89,7 @@ def _bars(title: str, subtitle: str, frame: pd.DataFrame, name: str, value: Json
 def comparison_charts(table: pd.DataFrame, summary: Summary) -> dict[str, Json]:
     """Charts of the comparison `table`, by the name of their figure."""
     ran = table.query("status == 'ok'")
-    standing = ran["close_to_winner"].map({True: "cannot be told from it", False: "behind it"})
+    standing = ran["close_to_winner"].map({True: "cannot be told from it", False: "can be told from it"})
     ran = ran.assign(standing=standing.where(ran["name"] != summary.winner, "winner"))
     ran = ran.assign(variant=ran["selection"] + " · " + ran["scaling"])
     colour = _name("standing", scale={"domain": list(STANDINGS), "range": list(STANDINGS.values())})
@@ -189,14 +189,21 @@ def winner_charts(curve: pd.DataFrame, top: pd.DataFrame, calibration: pd.DataFr
             "Precision in the top k", subtitle, top, _layer(line, x=k, y=precision), _guide(y=share)
         )
     if len(calibration):
-        axes = {"x": _number("score", scale=UNIT), "y": _number("observed", "share that is positive", scale=UNIT)}
-        subtitle = "On the dashed line, a score can be read as a probability."
+        end = min(1, 1.2 * float(calibration[["probability", "observed"]].max(axis=None)))
+        scale = {"domain": [0, end], "nice": False}
+        axes = {
+            "x": _number("probability", scale=scale),
+            "y": _number("observed", "share that is positive", scale=scale),
+        }
+        subtitle = "Held-out rows. On the dashed line, the probabilities come true."
         dots = _layer(
             {"type": "circle", "opacity": 1},
             **axes,
             size=_number("predictions", legend=None, scale={"range": [20, 300]}),
         )
-        charts["calibration"] = _chart("Calibration", subtitle, calibration, _layer("line", **axes), dots, diagonal)
+        charts["calibration"] = _chart(
+            "Calibration", subtitle, calibration, _layer("line", **axes), dots, _guide(x=0, y=0, x2=end, y2=end)
+        )
     return charts
 
 

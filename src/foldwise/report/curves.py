@@ -34,12 +34,23 @@ def top_k(predictions: pd.DataFrame, rows: int) -> pd.DataFrame:
     return pd.DataFrame(points, columns=["k", "precision"]).drop_duplicates("k")
 
 
-def calibration(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Empty unless the scores are probabilities."""
-    if not predictions["score"].between(0, 1).all():
-        return pd.DataFrame(columns=["score", "observed", "predictions"])
-    bins = predictions.groupby(np.minimum(predictions["score"] * 10, 9).astype(int))
-    return bins.agg(score=("score", "mean"), observed=("label", "mean"), predictions=("label", "size"))
+def calibration(predictions: pd.DataFrame, share: float) -> pd.DataFrame:
+    """The mean probability and the share of positives in up to ten bins, among rows of which this `share` are positive.
+
+    The bins hold about as many expected positives each, so that each point is about as sure as the others.
+    """
+    rows = predictions.sort_values("probability", kind="stable")
+    held_out_share = rows["label"].mean()
+    weight = np.where(rows["label"] == 1, share / held_out_share, (1 - share) / (1 - held_out_share))
+    sums = pd.DataFrame(
+        {"probability": weight * rows["probability"], "observed": weight * rows["label"], "weight": weight}
+    )
+    count = np.clip(rows["row"][rows["label"] == 1].nunique() // 4, 2, 10)
+    # Equal probabilities stay together.
+    expected = sums["probability"].cumsum().groupby(rows["probability"]).transform("mean")
+    bins = sums.groupby(np.minimum(count * expected / expected.max(), count - 1).astype(int))
+    means = bins[["probability", "observed"]].sum().div(bins["weight"].sum(), axis=0)
+    return means.assign(predictions=bins.size())
 
 
 def flag_rates(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -50,6 +61,7 @@ def flag_rates(predictions: pd.DataFrame) -> pd.DataFrame:
         held_out=("label", "size"),
         flagged=("prediction", "mean"),
         score=("score", "mean"),
+        probability=("probability", "mean"),
     )
     rank = rows["score"].rank(pct=True)
     return rows.iloc[np.lexsort([-(rows["label"] - guess).abs() for guess in (rank, rows["flagged"])])]

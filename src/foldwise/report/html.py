@@ -13,7 +13,7 @@ import yaml
 from foldwise.clean.profile import Profile
 from foldwise.compare.chance import ChanceTest
 from foldwise.compare.summary import Summary
-from foldwise.compare.verdict import per_100, percent, verdict, with_interval
+from foldwise.compare.verdict import p_value, per_100, percent, verdict, with_interval
 from foldwise.messages import listing
 from foldwise.report import charts, curves
 from foldwise.report.charts import Json
@@ -42,7 +42,8 @@ class Findings:
     tuning: pd.DataFrame
     feature_scores: pd.DataFrame
     leak: pd.DataFrame | None
-    predictions: pd.DataFrame  # The winner's.
+    predictions: pd.DataFrame  # The winner's, at the shipped cut and with their probabilities.
+    scorecard: pd.DataFrame  # Without rows if the winner holds none.
     importance: pd.DataFrame
 
 
@@ -68,6 +69,8 @@ def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Rep
         "changes": findings.table.all_changes(),
         "rows": rates.head(MOST_TABLE_ROWS).sort_values(["flagged", "score"], ascending=False),
     }
+    if len(findings.scorecard):
+        tables["scorecard"] = findings.scorecard.drop(columns=["at_least", "below"])
     if findings.leak is not None:
         tables["leak"] = findings.leak
     specs = _charts(findings, comparison, curve)
@@ -107,6 +110,7 @@ def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Rep
         with_interval=with_interval,
         per_100=per_100,
         percent=percent,
+        p_value=p_value,
     )
     figures = {name: vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]) for name, spec in specs.items()}
     return Report(page, figures, rates)
@@ -114,7 +118,10 @@ def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Rep
 
 def _charts(findings: Findings, comparison: pd.DataFrame, curve: pd.DataFrame) -> dict[str, Json]:
     predictions, profile = findings.predictions, findings.profile
-    top, calibration = curves.top_k(predictions, findings.summary.rows), curves.calibration(predictions)
+    top, calibration = (
+        curves.top_k(predictions, findings.summary.rows),
+        curves.calibration(predictions, findings.summary.assumed_share),
+    )
     missing = pd.Series(profile.missing_by_column).rename_axis("column").div(profile.rows).reset_index(name="share")
     specs = charts.comparison_charts(comparison, findings.summary)
     specs |= charts.winner_charts(curve, top, calibration, float(predictions["label"].mean()))

@@ -29,7 +29,7 @@ BEFORE_CHANCE = (
     "splits.py",
     "permute.py",
 )
-NOT_FOR_CHANCE = {"name", "caveat", "mirror", "score", "time_limit", "job_seconds"}
+NOT_FOR_CHANCE = {"name", "caveat", "mirror", "score", "cut", "time_limit", "job_seconds"}
 SMALL_MEGABYTES = 10
 
 Plain = dict[str, JsonValue]  # Snakemake compares only plain data.
@@ -90,6 +90,11 @@ class Plan:
         """How many features the study's first SelectKBest keeps."""
         selections = study_selections(self.study).values()
         return next((selection.k for selection in selections if selection.method == "kbest"), SelectionKeys().k)
+
+    @property
+    def has_scorecard(self) -> bool:
+        """Whether any configuration is a scorecard, or holds one."""
+        return any(configuration.holds_scorecard for configuration in self.configurations.values())
 
     @cached_property
     def lineage(self) -> str:
