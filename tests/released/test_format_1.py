@@ -11,7 +11,7 @@ from helpers import Project
 
 from foldwise.api import load_model
 from foldwise.compare.chance import ChanceTest
-from foldwise.compare.summary import Summary
+from foldwise.compare.summary import SummaryOfAnyFormat
 from foldwise.evaluate.evaluation import Evaluation
 from foldwise.files import read_record
 
@@ -30,7 +30,7 @@ def holds_all_of(ours, stored):
 
 
 def test_its_results_open_whole(project):
-    for name, kind in (("summary", Summary), ("chance", ChanceTest)):
+    for name, kind in (("summary", SummaryOfAnyFormat), ("chance", ChanceTest)):
         opened = read_record(project.results / f"{name}.json", kind)
         assert holds_all_of(json.loads(opened.model_dump_json()), project.json(name))
     for name, predictions in project.predictions().items():
@@ -46,6 +46,7 @@ def test_its_model_gives_the_scores_that_it_gave(project):
     scored, stored = model.score_file(project.folder / "table.csv"), project.csv("scored")
     np.testing.assert_allclose(scored["score"], stored["score"], rtol=1e-9)
     assert scored[["id", "prediction"]].values.tolist() == stored[["id", "prediction"]].values.tolist()
+    assert scored["reasons"].tolist() == stored["reasons"].fillna("").tolist()
     assert model.about["corrected"] == project.json("summary")["corrected"]
 
 

@@ -40,6 +40,8 @@ def test_changing_adding_and_removing_a_classifier(project):
     assert project.csv("comparison")["classifier"].tolist() == ["lda"]
     assert list(project.predictions()) == ["lda-all-on"]
     assert project.write(classifiers=["lda"], ranking={"metric": "roc_auc"}).run("tables") == {"compare"}
+    assert project.write(classifiers=["lda"], cut={"recall": 0.95}).run("tables") == {"compare"}
+    assert project.json("summary")["corrected"]["recall"] > project.csv("comparison")["recall"][0] + 0.2
 
 
 @pytest.mark.parametrize("target", ["all", "chance"])

@@ -81,7 +81,9 @@ class Pick(Record):
     leads_beyond_luck: bool  # Whether that one's lead over the winner is more than the luckiest would have.
 
 
-class Summary(Result):
+class SummaryOfAnyFormat(Result):
+    """The keys that a summary.json of any release can be opened with."""
+
     format: int = FORMAT
     name: str
     source: str
@@ -95,8 +97,6 @@ class Summary(Result):
     inferred: Inferred
     checksum: Checksum
     validation: Protocol
-    pick: Pick
-    decision: Decision
     counts: Counts
     passes_gate: bool
     close_to_winner: list[str]
@@ -106,8 +106,6 @@ class Summary(Result):
     winner_settings: Configuration
     winner_params: Parameters | None  # With `tuning: once`, what it chose.
     beats_baselines: bool
-    chance_p_value: float
-    simple_rule: SimpleRule
     without_manual_lists: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     # With `data.population_share`, or copies that distort the share: the scores before they were restated for it.
     at_held_out_share: Result | None = Field(default=None, exclude_if=lambda result: result is None)
@@ -115,12 +113,19 @@ class Summary(Result):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
-    def beats_chance(self) -> bool:
-        """Whether the winner's held-out scores rank the rows better than chance, allowing for its pick."""
-        return self.chance_p_value < CHANCE_LEVEL
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
     def assumed_share(self) -> float:
         """The share of positives among new rows that the scores and the baselines hold for."""
         return self.baselines.flag_everyone["precision"]
+
+
+class Summary(SummaryOfAnyFormat):
+    pick: Pick
+    decision: Decision
+    chance_p_value: float
+    simple_rule: SimpleRule
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the winner's held-out scores rank the rows better than chance, allowing for its pick."""
+        return self.chance_p_value < CHANCE_LEVEL
