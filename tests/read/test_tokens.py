@@ -57,3 +57,9 @@ def test_a_quote_that_is_never_closed_is_placed(tmp_path, rows, line):
     path.write_text("a,b,c\n1,2,3\n" + line + "\n" + "10,20,30\n" * rows)
     with pytest.raises(Problem, match="line 3: a quote opens"):
         delimited_grid(path, text_head(path, "utf-8", "data"), ",", "utf-8", "data")
+
+
+def test_a_cell_may_hold_lines_pasted_from_another_table(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text('a,b,c\n1,"see\n1,2,3,4,5\nabove",3\n4,5,6\n')
+    assert delimited_grid(path, text_head(path, "utf-8", "data"), ",", "utf-8", "data").lines.tolist() == [1, 2, 5]

@@ -112,5 +112,5 @@ def _refuse_open_quotes(grid: Grid, line_count: int, separator: str, head: str, 
             widths = {len(between.findall(text)) + 1 for text in whole_lines}
             # In a narrow table, a few lines of prose can have the table's width by chance.
             is_telling = len(whole_lines) > 10 or (len(grid.columns) > 2 and separator != " ")
-            if is_telling and len(widths) == 1 and widths.pop() >= max(2, len(grid.columns)):
+            if is_telling and widths == {max(2, len(grid.columns))}:
                 raise Problem(f"{path}, line {line}: a quote opens here and is not closed. Close or remove it.")
