@@ -1,10 +1,16 @@
 """A new file is understood as the training table was, or the scoring stops and names the column."""
 
+import json
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from helpers import ROOT, SMALL, Stages, claims
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 
 from foldwise.cli.main import main
 from foldwise.messages import Problem
@@ -113,3 +119,16 @@ def test_a_model_in_format_1_still_takes_a_limit_for_missing():
         claims().assign(x0=lambda t, c=c: t["x0"].astype(str).mask(is_low, c)) for c in ("<0.5", "")
     )
     assert model.score(with_limits)["score"].equals(model.score(with_gaps)["score"])
+
+
+def test_a_model_stored_in_format_2_still_opens():
+    path = ROOT / "tests/model/format_2.skops"
+    assert json.loads(zipfile.ZipFile(path).read("foldwise.json"))["format"] == 2
+    stored, trained = load_model(path, any_version=True), claims(signal=1.5)
+    # It was fitted to these rows, with x0 in kg, and x1 as a flag that is ticked where it is positive.
+    numbers = trained.filter(like="x").assign(x1=trained["x1"] > 0)
+    plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(numbers, trained["fraud"])
+    new = trained.assign(x1=np.where(trained["x1"] > 0, 1, np.nan))
+    np.testing.assert_allclose(stored.score(new)["score"], plain.predict_proba(numbers)[:, 1])
+    with pytest.raises(Problem, match="'x0' is in lb, but was in kg"):
+        stored.score(new.assign(x0=new["x0"].astype(str) + " lb"))
