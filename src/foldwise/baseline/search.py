@@ -11,7 +11,7 @@ from foldwise.features.dataset import thinned
 
 FIRST_CONDITIONS = 3  # The best of so many columns are each tried with every second condition.
 # Some second condition always helps by luck, so it must add this to the F1, over the root of the positives.
-SECOND_MUST_ADD = 0.3
+SECOND_MUST_ADD = 0.4
 # Rows of each class. A wide table's columns are screened on the fewer, and the best are searched on the more.
 MOST_ROWS, MOST_ROWS_TO_SCREEN, MOST_COLUMNS = 2000, 400, 40
 
@@ -43,7 +43,8 @@ def _search(values: Array, positive: Array, weights: Array, has_levels: Array) -
         return Rule()
     hits, flagged = conditions.sums(positive), conditions.sums(weights)
     alone = _f1(hits, flagged, positives)
-    best, best_f1 = Rule((conditions.at(alone.argmax()),)), alone.max() + SECOND_MUST_ADD / np.sqrt(positives)
+    best = Rule((conditions.at(alone.argmax()),))
+    best_f1 = alone.max() + SECOND_MUST_ADD / np.sqrt(np.count_nonzero(positive))
     for first in _first_conditions(conditions, alone, values.shape[1]):
         holds = first.holds(values[:, first.column])
         both_hits, both_flagged = conditions.sums(positive * holds), conditions.sums(weights * holds)
