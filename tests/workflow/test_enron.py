@@ -93,3 +93,9 @@ def test_the_sound_study_repairs_the_table_and_rebuilds_the_email_counts(tmp_pat
     assert counts["ALLEN PHILLIP K"] == [2195, 3108, 47, 65, 1369]
     assert counts["LAY KENNETH L"] == [36, 4396, 112, 15, 2317]
     assert counts["SKILLING JEFFREY K"] == [108, 3745, 81, 19, 1953]
+
+
+def test_the_blend_study_differs_from_the_sound_one_only_in_its_search():
+    sound, blend = (yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text()) for name in ("enron", "enron-blend"))
+    search = ("name", "selection", "scaling", "classifiers")
+    assert blend == {key: value for key, value in sound.items() if key not in search} | {"name": "enron-blend"}
