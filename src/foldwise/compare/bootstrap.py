@@ -132,8 +132,8 @@ def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking, picked_as
             bounds = _taking_in_winner(bounds, intervals[name][0, winner], apparent[name][winner])
         corrected_interval[name] = bounds
     widening = np.sqrt(1 + ADDED_BY_INSTABILITY[ranking.metric] * search_instability)
-    # Random scores vary as a proportion of these trials does at one half.
-    by_chance = (1 + ADDED_BY_INSTABILITY["roc_auc"] * search_instability) / 4 / max(trials["roc_auc"][winner], 1e-9)
+    # Random scores vary as a proportion of these trials does at one half. A fit to noise counts its luck twice.
+    by_chance = (1 + search_instability) / 4 / max(trials["roc_auc"][winner], 1e-9)
     return Contest(
         sums=sums,
         metrics=apparent,
