@@ -8,7 +8,7 @@ rule final_model:
     output:
         model=results / "model.skops",
         scorecard_csv=results / "scorecard.csv" if plan.has_scorecard else [],
-        scorecard=work / "scorecard.arrow",
+        scorecard=work / "scorecard.arrow" if plan.has_scorecard else [],
         receipt=folders.receipt("final_model"),
     log:
         folders.log("final_model"),

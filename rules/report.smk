@@ -29,7 +29,7 @@ rule report:
         mismatches=rules.reconcile.output.mismatches,
         features=rules.features.output.features,
         held_out=rules.compare.output.held_out,
-        scorecard=rules.final_model.output.scorecard,
+        scorecard=rules.final_model.output.scorecard if plan.has_scorecard else [],
         comparison=rules.compare.output.comparison,
         tuning=rules.compare.output.tuning,
         feature_table=rules.compare.output.feature_table,

@@ -17,7 +17,7 @@ def main(job: Job) -> None:
     table, summary = load_table(job.input["table"], ReconciledFacts), read_record(job.input["summary"], Summary)
     model = fit_model(table, data, layout, summary, job.study)
     save_model(model, job.output["model"])
-    scorecard = scorecard_of(model)
-    write_frame(job.output["scorecard"], scorecard)
     if csv := job.output.optional("scorecard_csv"):
+        scorecard = scorecard_of(model)
+        write_frame(job.output["scorecard"], scorecard)
         write_csv(csv, scorecard)

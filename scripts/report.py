@@ -14,7 +14,7 @@ from foldwise.workflow.job import Job
 
 def main(job: Job) -> None:
     summary = read_record(job.input["summary"], Summary)
-    chance, leak = job.input.optional("chance"), job.input.optional("leak")
+    chance, leak, scorecard = map(job.input.optional, ("chance", "leak", "scorecard"))
     table = load_table(job.input["table"], ReconciledFacts, job.input["changes"])
     findings = Findings(
         summary=summary,
@@ -27,7 +27,7 @@ def main(job: Job) -> None:
         feature_scores=read_frame(job.input["feature_table"]),
         leak=read_frame(leak) if leak else None,
         predictions=read_frame(job.input["held_out"]),
-        scorecard=read_frame(job.input["scorecard"]),
+        scorecard=read_frame(scorecard) if scorecard else None,
         importance=read_frame(job.input["importance"]),
     )
     study_keys = job.study.model_dump(mode="json", exclude_none=True, warnings=False)

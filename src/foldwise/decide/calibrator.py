@@ -10,6 +10,7 @@ from foldwise.calibration import LEAST_SLOPE, calibrate, with_share
 from foldwise.records import Record
 
 LEAST_FLOOR = 1e-15  # About the least that a float can lie below 1.
+LARGEST = 1e100  # Stands for an infinite decision value.
 # The first is the usual one. Another must make the held-out labels this much likelier, as a logarithm.
 WIDTHS, EVIDENCE_FOR_ANOTHER_WIDTH = (2.0, 0.3, 30.0), 2.0
 SLOPE_SPREAD = 0.5  # Of the prior that one standard deviation of the scores is worth 1 in log-odds.
@@ -32,7 +33,7 @@ class Calibrator(Record):
         """The calibrated log-odds of each score."""
         raw = scores if self.floor is None else logit(np.clip(scores, self.floor, 1 - self.floor))
         if self.width is not None:
-            raw = np.arcsinh((np.nan_to_num(raw) - self.centre) / self.width)
+            raw = np.arcsinh((np.clip(raw, -LARGEST, LARGEST) - self.centre) / self.width)
         return self.intercept + self.slope * raw
 
     def probabilities(self, scores: Array) -> Array:

@@ -10,6 +10,7 @@ from foldwise.evaluate.fitted import Fitted
 from foldwise.model.background import Background
 
 ROWS = 64
+FEW_VALUES = 5  # So few numbers may be codes, with nothing in between.
 ROUNDING = 1e-7
 
 
@@ -25,7 +26,7 @@ class Probe:
         random, values = np.random.default_rng(0), np.tile(typical, (ROWS, 1))
         for curve in background.curves:
             known = np.array(curve.values[:-1])
-            if curve.has_levels:
+            if curve.has_levels or len(known) <= FEW_VALUES:
                 values[:, curve.column] = random.choice(known, ROWS)
             else:
                 between = np.interp(random.random(ROWS), np.linspace(0, 1, len(known)), known)

@@ -43,7 +43,7 @@ class Findings:
     feature_scores: pd.DataFrame
     leak: pd.DataFrame | None
     predictions: pd.DataFrame  # The winner's, at the shipped cut and with their probabilities.
-    scorecard: pd.DataFrame  # Without rows if the winner holds none.
+    scorecard: pd.DataFrame | None  # Without rows if the winner holds none.
     importance: pd.DataFrame
 
 
@@ -69,16 +69,17 @@ def make_report(findings: Findings, study_keys: Json, chart_library: str) -> Rep
         "changes": findings.table.all_changes(),
         "rows": rates.head(MOST_TABLE_ROWS).sort_values(["flagged", "score"], ascending=False),
     }
-    if len(findings.scorecard):
+    if findings.scorecard is not None and len(findings.scorecard):
         tables["scorecard"] = findings.scorecard.drop(columns=["at_least", "below"])
     if findings.leak is not None:
         tables["leak"] = findings.leak
     specs = _charts(findings, comparison, curve)
+    calibration = summary.decision.calibration
     data = {
         "charts": specs,
         "config": charts.CONFIG,
         "tables": {name: _for_page(table) for name, table in tables.items()},
-        "curve": charts.records(curve),
+        "curve": charts.records(curve.assign(probability=calibration.probabilities(curve["cut"].to_numpy(float)))),
         "flagged": summary.counts.tp + summary.counts.fp,
         "explorer": explorer_data(findings.table),
         "leading": findings.feature_scores["column"].drop_duplicates().tolist(),
