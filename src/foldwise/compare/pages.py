@@ -23,7 +23,7 @@ def markdown_page(summary: Summary, table: pd.DataFrame) -> str:
     rule = summary.simple_rule.words  # The only part of the verdict that holds the table's own text.
     parts = [
         f"# {summary.name}",
-        " ".join(verdict(summary)).replace(rule, escape_markdown(rule)),
+        "\n\n".join(verdict(summary)).replace(rule, escape_markdown(rule)),
         "\n".join(f"- {escape_markdown(note.message)}" for note in summary.warnings),
         "Apparent scores, best first:",
         markdown(table[columns].assign(seconds_per_split=seconds)),
@@ -37,16 +37,16 @@ def last_screen(summary: Summary, table: pd.DataFrame) -> str:
     top = ran[(ran.index < 5) | ran["winner"]][SHOWN].to_string(index=False, float_format="%.3f", na_rep="")
     groups = f", in {summary.groups:,} groups ({summary.positive_groups:,} positive)" if summary.groups else ""
     heading = f"{summary.name}: {summary.rows:,} rows, {summary.positives:,} positives{groups}. Apparent scores:"
-    sentences = verdict(summary)
+    paragraphs = verdict(summary)
     if summary.without_manual_lists:
-        sentences.append(
+        paragraphs.append(
             f"Without manual lists, the corrected F1 is {with_interval(summary.without_manual_lists, 'f1')}."
         )
     notes = [
         _wrapped(f"{'WARNING' if note.code == 'possible_leak' else 'Note'}: {note.message}", "  ")
         for note in reversed(summary.warnings)
     ]
-    parts = [f"{heading}\n{top}", _unused_columns(summary), "\n".join(notes), _wrapped(" ".join(sentences))]
+    parts = [f"{heading}\n{top}", _unused_columns(summary), "\n".join(notes), *map(_wrapped, paragraphs)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

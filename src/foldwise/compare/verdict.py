@@ -15,40 +15,43 @@ SCALINGS: dict[Scaling, str] = {
 
 
 def verdict(summary: Summary) -> list[str]:
-    """A few sentences: which configuration won, what it will do on new rows, and what it beats."""
-    corrected, interval = summary.corrected, summary.interval
+    """Three short paragraphs: which configuration won, what it will do on new rows, and what it beats."""
+    paragraphs = (_why_it_won(summary), _on_new_rows(summary), [_against_chance(summary), _against_the_rule(summary)])
+    return [" ".join(sentences) for sentences in paragraphs]
+
+
+def _on_new_rows(summary: Summary) -> list[str]:
+    corrected, interval, cut = summary.corrected, summary.interval, summary.decision.cut
 
     def in_100(metric: str) -> str:
         low, high = map(per_100, interval[metric])
         return f"about {per_100(corrected[metric])} ({low} to {high})"
 
-    sentences = _why_it_won(summary)
-    if summary.decision.cut:
-        sentences.append(_where_it_cuts(summary.decision.cut))
+    sentences = [_where_it_cuts(cut)] if cut else []
     if corrected["precision"] is None or corrected["recall"] is None:
         sentences.append("It flags no rows, so it finds no positives.")
-        if isinstance(threshold := summary.winner_settings.threshold, int | float) and not summary.decision.cut:
+        if isinstance(threshold := summary.winner_settings.threshold, int | float) and not cut:
             sentences.append(f"Its `threshold` of {threshold:g} is above every score; most scores run from 0 to 1.")
-        return [*sentences, _against_chance(summary), _against_the_rule(summary)]
+        return sentences
     sentences.append(
         f"On new rows, of 100 that it flags, {in_100('precision')} will be positive. "
         f"Of 100 positives, it will find {in_100('recall')}."
     )
+    everyone = summary.baselines.flag_everyone["f1"]
+    f1 = f"F1 is {with_interval(summary, 'f1')}, against {everyone:.2f} for flagging everyone"
+    if summary.pick.rivals:
+        sentences.append(
+            f"Corrected for having been picked, its {f1}; the apparent F1 is {summary.apparent['f1']:.2f}."
+        )
+    else:
+        sentences.append(f"Its {f1}.")
     sentences.append(_assumption(summary))
     if summary.groups:
         sentences.append(
             f"The {summary.rows:,} rows form {summary.groups:,} groups of related rows or copies, "
             f"{summary.positive_groups:,} of them with a positive; the scores are for new groups."
         )
-    f1 = f"Its F1 is {with_interval(summary, 'f1')}."
-    if summary.pick.rivals:
-        f1 = (
-            f"Corrected for having been picked, its F1 is {with_interval(summary, 'f1')}; the apparent F1 is "
-            f"{summary.apparent['f1']:.2f}."
-        )
-    standing = "beats" if summary.beats_baselines else "may be no better than"
-    everyone = f"That {standing} flagging everyone ({summary.baselines.flag_everyone['f1']:.2f})."
-    return [*sentences, f1, everyone, _against_chance(summary), _against_the_rule(summary)]
+    return sentences
 
 
 def cut_out_of_reach(cut: Cut) -> str:

@@ -20,7 +20,7 @@ function startThreshold(slider) {
     const point = report.curve[stepOf(slider.value)];
     for (const count of ["tp", "fp", "fn", "tn"]) document.getElementById(count).textContent = point[count];
     document.getElementById("at-threshold").textContent =
-      `Flagging scores of ${point.cut.toPrecision(3)} or more: ` +
+      `Flagging probabilities of ${point.probability.toPrecision(2)} or more (scores from ${point.cut.toPrecision(3)}): ` +
       `precision ${point.precision.toFixed(2)}, recall ${point.recall.toFixed(2)}.`;
     mark(stepOf(slider.value));
   };
