@@ -123,3 +123,21 @@ def test_odd_columns_and_one_positive_give_finite_probabilities(kind):
     for columns in (["empty"], ["same"], list(table)):
         probabilities = kind().fit(table[columns], np.arange(40) == 7).predict_proba(table[columns])[:, 1]
         assert 0.005 < probabilities.mean() < 0.1
+
+
+def test_one_deciding_level_is_not_drowned_by_many_idle_columns():
+    random, rows = np.random.default_rng(0), 144
+    shares = []
+    for _ in range(10):
+        table = pd.DataFrame(random.normal(size=(rows, 30))).rename(columns=str)
+        table["severity"] = random.choice(["major", "minor", "none", "total", "trivial"], rows)
+        labels = random.random(rows) < np.where(table["severity"] == "major", 0.5, 0.03)
+        variances = foldwise.Scorecard().fit(table, labels).points(table).var(axis=0)
+        shares.append(variances[-1] / variances.sum())
+    assert np.median(shares) > 0.85
+
+
+def test_swapping_the_classes_mirrors_the_card():
+    table, labels, _ = patients(150)
+    one, other = (foldwise.Scorecard().fit(table, truth).points(table) for truth in (labels, 1 - labels))
+    np.testing.assert_allclose(one, -other, atol=0.05)

@@ -44,6 +44,7 @@ TRUSTED = (
     "foldwise.scorecard.card.Card",
     "foldwise.scorecard.cells.Cells",
     "foldwise.scorecard.estimator.Scorecard",
+    "foldwise.scorecard.trees.Trees",
 )
 
 

@@ -13,11 +13,18 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from foldwise.arrays import Array
-from foldwise.calibration import f1_cut
+from foldwise.calibration import Calibration, calibrate, f1_cut
 from foldwise.scorecard.card import Card
 from foldwise.scorecard.frames import Levels, as_values, find_levels
 from foldwise.scorecard.sample import Fold, Sample, stratified_folds
 from foldwise.scorecard.table import points_table
+
+SLOPE_SPREAD = 0.2  # Narrow, since a card's log-odds are nearly calibrated as they are.
+
+
+def held_out_line(log_odds: Array, labels: Array) -> Calibration:
+    """The calibration of held-out `log_odds` with these `labels`. Where no row could be held out, there is none."""
+    return calibrate(log_odds, labels, slope_spread=SLOPE_SPREAD) if len(labels) else Calibration()
 
 
 class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
@@ -87,13 +94,10 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
         is_flagged = self.predict_proba(X)[:, 1] > self.cut_
         return self.classes_[is_flagged.astype(int)]
 
-    def points_of(self, values: Array) -> Array:
-        """Like `points`, for `values` as in a Sample."""
-        return self.card_.points_of(values)
-
     def points(self, X: Any) -> Array:
-        """What each value adds to its row's log-odds, of shape (rows, columns)."""
-        return self.points_of(self._values(X))
+        """What the card adds to a row's log-odds for each of its values, of shape (rows, columns)."""
+        values = self._values(X)
+        return self.card_.points_of(values)
 
     def table(self) -> pd.DataFrame:
         """The card, for a person to read: see `points_table`."""

@@ -1,45 +1,79 @@
 """The scorecard, moved towards trees as far as held-out rows bear that out."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.special import logit
-from sklearn.ensemble import ExtraTreesClassifier
+from scipy.special import softmax
 
 from foldwise.arrays import Array
-from foldwise.calibration import Calibration, calibrate
-from foldwise.scorecard.base import CardClassifier
-from foldwise.scorecard.card import fit_card
+from foldwise.scorecard.base import CardClassifier, held_out_line
+from foldwise.scorecard.card import Card, fit_card
 from foldwise.scorecard.sample import Fold, Sample
+from foldwise.scorecard.trees import Trees, fit_trees
 
-TREES_SHARE = 0.2
+# The trees start from this part of the card's points, so they can overrule it as well as add to it.
+HEAD_START = 0.5
+# The shares that the trees might deserve. Before any held-out row is seen, they expect about a sixth.
+SHARES = np.linspace(0, 1, 6)
+LOG_PRIOR = -4 * SHARES
+# How far trees prefer the columns that the card found useful. The others may matter only together.
+CARDS_ADVICE = 0.3
 
 
 class Blend(CardClassifier):
-    """Its log-odds are those of `card_` plus `tree_points`. Its arguments are those of `Scorecard`."""
+    """A weighted mean, in log-odds, of a scorecard and boosted trees. It takes the arguments of `Scorecard`.
+
+    The trees' weight, `trees_share_`, follows from how well each possible one predicts held-out rows. A row's
+    log-odds are those of `card_`, which `table` and `points` show, plus its `tree_points`.
+    """
 
     def _learn(self, sample: Sample, folds: Iterable[Fold]) -> Array:
-        log_odds, labels = np.empty(0), np.empty(0)
+        log_odds, labels = np.empty((0, 2)), np.empty(0)
         for training, held_out in folds:
-            self._fit_parts(training, Calibration())
-            log_odds = np.append(log_odds, self.log_odds(held_out.values))
+            log_odds = np.vstack([log_odds, Parts.fit(training, self.random_state).log_odds(held_out.values)])
             labels = np.append(labels, held_out.labels)
-        line = calibrate(log_odds, labels) if len(labels) else Calibration()
-        self._fit_parts(sample, line)
-        return line.log_odds(log_odds)
+        evidence = [_log_likelihood(log_odds @ [1 - share, share], labels) for share in SHARES]
+        share = float(softmax(LOG_PRIOR + evidence) @ SHARES)
+        mixed = log_odds @ [1 - share, share]
+        line = held_out_line(mixed, labels)
 
-    def _fit_parts(self, sample: Sample, line: Calibration) -> None:
-        card = fit_card(sample)
-        self.codes_ = np.where(card.cells.has_levels[card.cells.columns], card.points, card.cells.places)
-        self.trees_ = ExtraTreesClassifier(20, min_samples_leaf=3, random_state=self.random_state)
-        self.trees_.fit(self.codes_[card.cells.of(sample.values)], sample.labels)
-        self.trees_share_, self.trees_weight_ = TREES_SHARE, line.slope * TREES_SHARE
-        self.card_ = card.rescaled(line.intercept, line.slope * (1 - TREES_SHARE))
+        parts = Parts.fit(sample, self.random_state)
+        weight = line.slope * (1 - share + share * HEAD_START)
+        self.card_ = parts.card.rescaled(line.intercept + line.slope * parts.card.intercept, weight)
+        self.trees_, self.trees_share_ = parts.trees.rescaled(line.slope * share), share
+        return line.log_odds(mixed)
 
     def tree_points(self, values: Array) -> Array:
-        """What the trees add to each row's log-odds, of shape (rows,)."""
-        shares = self.trees_.predict_proba(self.codes_[self.card_.cells.of(values)])[:, 1]
-        return self.trees_weight_ * logit(shares.clip(0.02, 0.98))
+        """What the trees add to each row's log-odds, of shape (rows,), for `values` as in a Sample."""
+        return self.trees_.log_odds(values)
 
     def log_odds(self, values: Array) -> Array:
         return self.card_.log_odds(values) + self.tree_points(values)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The two models of a blend, before they are weighted."""
+
+    card: Card
+    trees: Trees
+
+    @classmethod
+    def fit(cls, sample: Sample, seed: int | None) -> Self:
+        card = fit_card(sample)
+        start = card.intercept + HEAD_START * card.points_of(sample.values).sum(axis=1)
+        spreads = card.spreads + 1e-9
+        chances = (1 - CARDS_ADVICE) / len(spreads) + CARDS_ADVICE * spreads / spreads.sum()
+        return cls(card, fit_trees(sample, start, chances, seed))
+
+    def log_odds(self, values: Array) -> Array:
+        """Of shape (rows, 2): the card's, and the trees' with their head start."""
+        points = self.card.points_of(values).sum(axis=1)
+        return self.card.intercept + np.column_stack([points, HEAD_START * points + self.trees.log_odds(values)])
+
+
+def _log_likelihood(log_odds: Array, labels: Array) -> float:
+    calibrated = held_out_line(log_odds, labels).log_odds(log_odds)
+    return labels @ calibrated - np.logaddexp(0, calibrated).sum()

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtr
 
 from foldwise.arrays import Array
 from foldwise.scorecard.cells import Cells
-from foldwise.scorecard.evidence import relevance
+from foldwise.scorecard.design import Design
+from foldwise.scorecard.evidence import Prior, learn_prior
 from foldwise.scorecard.sample import Sample
-from foldwise.scorecard.terms import make_terms
 
-PRIOR_VARIANCE = 2.0  # Of the log-odds, before any label is seen.
+# Evenly spaced in normal scores, so that ranges are narrow in the tails, where rare positives tend to be.
+QUANTILES = ndtr(np.linspace(-2.45, 2.45, 15))
 DECIMALS = 2
 
 
@@ -25,6 +25,12 @@ class Card:
     intercept: float
     rows: Array  # How many training rows each cell held.
 
+    @property
+    def spreads(self) -> Array:
+        """For each column, the standard deviation of its points over the training rows."""
+        columns = self.cells.columns
+        return np.sqrt(np.bincount(columns, self.rows * self.points**2) / np.bincount(columns, self.rows))
+
     def points_of(self, values: Array) -> Array:
         """What each value adds to its row's log-odds. Both are of shape (rows, columns)."""
         return self.points[self.cells.of(values)]
@@ -33,45 +39,34 @@ class Card:
         """Of shape (rows,), for `values` of shape (rows, columns)."""
         return self.intercept + self.points_of(values).sum(axis=1)
 
-    def rescaled(self, intercept: float, slope: float) -> Self:
-        """With log-odds of `intercept + slope * these`, in points short enough to be added by hand."""
-        points = np.round(slope * self.points, DECIMALS)
-        return replace(self, points=points, intercept=round(intercept + slope * self.intercept, DECIMALS))
+    def rescaled(self, intercept: float, factor: float) -> Self:
+        """With this `intercept` and its points times `factor`, all short enough to be added by hand."""
+        points = np.round(factor * self.points, DECIMALS) + 0.0  # The sum turns -0.0 into 0.0.
+        return replace(self, points=points, intercept=round(intercept, DECIMALS))
 
 
 def fit_card(sample: Sample) -> Card:
     """A logistic regression on the terms, each shrunk by how little evidence there is for it."""
-    cells, count, share = Cells.fit(sample.values, sample.has_levels), len(sample.labels), sample.labels.mean()
-    found, size = cells.of(sample.values), cells.counts.sum()
-    membership = sparse.csr_array(
-        (np.ones(found.size), found.ravel(), np.arange(count + 1) * found.shape[1]), shape=(count, size)
-    )
-    rows = np.bincount(found.ravel(), minlength=size)
-    means = np.bincount(found.ravel(), np.nan_to_num(sample.values).ravel(), size) / np.maximum(rows, 1)
-    terms = make_terms(cells, rows, means)
-    centres = terms.values @ rows / count
-    variances = terms.values**2 @ rows / count - centres**2
-    varies = variances > 1e-12
-    if not varies.any():
-        return Card(cells, np.zeros(size), float(logit(share)), rows)
-    excess = terms.values @ ((sample.labels - share) @ membership)
-    z = excess[varies] / np.sqrt(variances[varies] * count * share * (1 - share))
-    prior = np.zeros(len(varies))
-    prior[varies] = relevance(z, terms.columns[varies])
-    scales = np.sqrt(prior * PRIOR_VARIANCE / (prior @ variances))
+    cells = Cells.fit(sample.values, sample.has_levels, QUANTILES)
+    design = Design(cells, sample.values)
+    if not len(design.variances):
+        return Card(cells, np.zeros(len(design.rows)), float(logit(sample.labels.mean())), design.rows)
+    intercept, weights = _likeliest(design, sample.labels, learn_prior(design, sample.labels))
+    points = design.by_cell(weights)
+    points -= np.bincount(cells.columns, points * design.rows)[cells.columns] / len(sample.labels)
+    return Card(cells, np.where(design.rows > 0, points, 0.0), intercept, design.rows)
 
-    by_cell, by_term, transposed = terms.values.T.tocsr(), terms.values, membership.T
 
-    def loss(weights: Array) -> tuple[float, Array]:
-        scaled = scales * weights[1:]
-        log_odds = membership @ (by_cell @ scaled) + (weights[0] - centres @ scaled)
-        errors = expit(log_odds) - sample.labels
-        slopes = scales * (by_term @ (transposed @ errors) - centres * errors.sum()) + weights[1:]
-        value = np.logaddexp(0, log_odds).sum() - sample.labels @ log_odds + weights[1:] @ weights[1:] / 2
-        return value, np.concatenate([[errors.sum()], slopes])
+def _likeliest(design: Design, labels: Array, prior: Prior) -> tuple[float, Array]:
+    """The intercept and the terms' weights. The solver sees each weight in units of its prior."""
 
-    start = np.concatenate([[logit(share)], np.zeros(len(scales))])
-    weights = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-    points = by_cell @ (scales * weights[1:])
-    points -= (np.bincount(cells.columns, points * rows) / count)[cells.columns]
-    return Card(cells, np.where(rows > 0, points, 0.0), float(weights[0]), rows)
+    def loss(unknowns: Array) -> tuple[float, Array]:
+        intercept, surprises = unknowns[0], unknowns[1:]
+        log_odds = intercept + design.by_row(prior.means + prior.spreads * surprises)
+        errors = expit(log_odds) - labels
+        value = np.logaddexp(0, log_odds).sum() - labels @ log_odds + surprises @ surprises / 2
+        return value, np.append(errors.sum(), prior.spreads * design.by_term(errors) + surprises)
+
+    start = np.append(logit(labels.mean()), np.zeros(len(prior.means)))
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
+    return float(found[0]), prior.means + prior.spreads * found[1:]

@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr
 
 from foldwise.arrays import Array
 
-# Evenly spaced in normal scores, so that ranges are narrow in the tails, where rare positives tend to be.
-QUANTILES = ndtr(np.linspace(-2.45, 2.45, 15))
 # Every column's first two cells.
 UNSEEN, GAP, FIRST_VALUE = 0, 1, 2
 
@@ -23,9 +20,9 @@ class Cells:
     counts: Array  # Of each column's cells.
 
     @classmethod
-    def fit(cls, values: Array, has_levels: Array) -> Self:
-        """For training `values` of shape (rows, columns)."""
-        edges = np.where(has_levels[:, None], np.inf, _edges(values))
+    def fit(cls, values: Array, has_levels: Array, quantiles: Array) -> Self:
+        """For training `values` of shape (rows, columns). Ranges begin near the `quantiles`, at most 125."""
+        edges = np.where(has_levels[:, None], np.inf, _edges(values, quantiles))
         levels = np.nan_to_num(values[:, has_levels]).max(axis=0, initial=0).astype(int) + 1
         counts = np.isfinite(edges).sum(axis=1) + 1
         counts[has_levels] = levels
@@ -61,20 +58,18 @@ class Cells:
         return places
 
 
-def _edges(values: Array) -> Array:
+def _edges(values: Array, quantiles: Array) -> Array:
     """Each lies between two neighbouring values, so no range is empty."""
-    ordered = np.sort(values.T, axis=1)
-    present = len(values) - np.isnan(ordered).sum(axis=1)
-    at_quantiles = np.take_along_axis(ordered, (QUANTILES * present[:, None]).astype(int), axis=1)
-    below, above = np.empty_like(at_quantiles), np.empty_like(at_quantiles)
-    for column, (numbers, count) in enumerate(zip(ordered, present)):
-        # A quantile that falls among equal values moves to the nearer end of their run.
-        first, end = (numbers.searchsorted(at_quantiles[column], side) for side in ("left", "right"))
-        wanted = QUANTILES * count
-        is_first_nearer = (wanted - first <= end - wanted) & (first > 0) | (end >= count)
-        position = np.minimum(np.where(is_first_nearer, first, end), count - 1)
-        below[column], above[column] = numbers[np.maximum(position - 1, 0)], numbers[position]
-    edges = np.sort(np.where(below < above, _roundest(below, above), np.inf), axis=1)
+    below, above = np.zeros((2, values.shape[1], len(quantiles)))
+    for column, numbers in enumerate(values.T):
+        distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+        if len(distinct) > 1:
+            # By the root of the counts, or a column that is mostly 0 would have no ranges for its other values.
+            reached = np.sqrt(counts).cumsum()
+            halfway = (reached[:-2] + reached[1:-1]) / 2
+            nearest = halfway.searchsorted(quantiles * reached[-1])
+            below[column], above[column] = distinct[nearest], distinct[nearest + 1]
+    edges = np.where(below < above, _roundest(below, above), np.inf)
     edges[:, 1:][edges[:, 1:] == edges[:, :-1]] = np.inf
     return np.sort(edges, axis=1)
 

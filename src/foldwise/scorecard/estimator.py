@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.calibration import Calibration, calibrate
-from foldwise.scorecard.base import CardClassifier
+from foldwise.scorecard.base import CardClassifier, held_out_line
 from foldwise.scorecard.card import fit_card
 from foldwise.scorecard.sample import Fold, Sample
 
@@ -30,8 +29,9 @@ class Scorecard(CardClassifier):
         for training, held_out in folds:
             log_odds = np.append(log_odds, fit_card(training).log_odds(held_out.values))
             labels = np.append(labels, held_out.labels)
-        line = calibrate(log_odds, labels) if len(labels) else Calibration()
-        self.card_ = fit_card(sample).rescaled(line.intercept, line.slope)
+        line = held_out_line(log_odds, labels)
+        card = fit_card(sample)
+        self.card_ = card.rescaled(line.intercept + line.slope * card.intercept, line.slope)
         return line.log_odds(log_odds)
 
     def log_odds(self, values: Array) -> Array:

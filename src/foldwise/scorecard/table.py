@@ -28,11 +28,10 @@ def points_table(card: Card, names: Sequence[str], levels: Mapping[int, Sequence
     its `value` in words, its `points`, its training `rows`, and for a range its bounds, `at_least` and `below`.
     A row's log-odds are the first line's points plus those of each line that it matches. What is not listed adds 0.
     """
-    cells = card.cells
-    weights = np.bincount(cells.columns, card.rows * card.points**2)
+    cells, spreads = card.cells, card.spreads
     points, rows = (np.split(by_cell, cells.starts[1:]) for by_cell in (card.points, card.rows))
     table = [(START, *Line(EVERY_ROW, card.intercept, int(rows[0].sum())))]
-    for column in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]:
+    for column in np.argsort(-spreads, kind="stable")[: np.count_nonzero(spreads)]:
         own_points, own_rows = points[column][FIRST_VALUE:], rows[column][FIRST_VALUE:]
         if cells.has_levels[column]:
             seen = [Line(*line) for line in zip(levels[column], own_points, own_rows) if line[2]]

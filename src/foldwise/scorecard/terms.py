@@ -9,8 +9,9 @@ from scipy.special import expit, ndtri
 from foldwise.arrays import Array
 from foldwise.scorecard.cells import FIRST_VALUE, GAP, Cells
 
-STEPS = np.array([0.15, 0.35, 0.65, 0.85])  # The ranks at which a soft step rises.
-STEP_HEIGHT, STEP_STEEPNESS = 0.8, 20
+# The rank at which each soft step rises, and how steeply.
+STEPS = {0.05: 60, 0.15: 20, 0.35: 20, 0.65: 20, 0.85: 20, 0.95: 60}
+STEP_HEIGHT = 0.8
 FLAG_HEIGHT, LEAST_ROWS = 1.5, 3
 
 
@@ -18,6 +19,8 @@ FLAG_HEIGHT, LEAST_ROWS = 1.5, 3
 class Terms:
     values: sparse.csr_array  # Of shape (terms, cells).
     columns: Array  # The column of each term.
+    is_flag: Array  # Whether it marks one cell: a level, a gap, or one of two numbers.
+    is_monotone: Array  # Whether it is a straight term, or the flag of a column with two values.
 
 
 def make_terms(cells: Cells, rows: Array, means: Array) -> Terms:
@@ -31,22 +34,28 @@ def make_terms(cells: Cells, rows: Array, means: Array) -> Terms:
     curves = _curves(owners, rows[curved], means[curved])
 
     is_flag = (is_value & ~is_curved[columns] | (places == GAP)) & (rows >= LEAST_ROWS)
+    is_flag &= rows < np.bincount(columns, rows)[columns]
     flagged = np.flatnonzero(is_flag)
     # Of two values, each term says the same as the other.
-    heights = np.where(np.bincount(columns, rows > 0)[columns[flagged]] == 2, FLAG_HEIGHT / np.sqrt(2), FLAG_HEIGHT)
+    is_one_of_two = np.bincount(columns, rows > 0)[columns[flagged]] == 2
+    heights = np.where(is_one_of_two, FLAG_HEIGHT / np.sqrt(2), FLAG_HEIGHT)
 
-    each = curves.shape[1]
-    term_columns = np.concatenate([np.repeat(np.flatnonzero(is_curved), each), columns[flagged]])
-    term_of = np.concatenate(
-        [(owners[:, None] * each + np.arange(each)).ravel(), each * is_curved.sum() + np.arange(len(flagged))]
-    )
-    cell_of = np.concatenate([np.repeat(curved, each), flagged])
+    per_column = curves.shape[1]
+    curve_count = per_column * is_curved.sum()
+    numbers = np.arange(curve_count + len(flagged))
+    term_of = np.concatenate([(owners[:, None] * per_column + np.arange(per_column)).ravel(), numbers[curve_count:]])
+    cell_of = np.concatenate([np.repeat(curved, per_column), flagged])
     values = np.concatenate([curves.ravel(), heights])
-    return Terms(sparse.csr_array((values, (term_of, cell_of)), shape=(len(term_columns), len(rows))), term_columns)
+    return Terms(
+        values=sparse.csr_array((values, (term_of, cell_of)), shape=(len(numbers), len(rows))),
+        columns=np.concatenate([np.repeat(np.flatnonzero(is_curved), per_column), columns[flagged]]),
+        is_flag=numbers >= curve_count,
+        is_monotone=np.concatenate([numbers[:curve_count] % per_column == 0, is_one_of_two]),
+    )
 
 
 def _curves(columns: Array, rows: Array, means: Array) -> Array:
-    """For the ranges of numeric columns, a straight term and the soft steps, centred: of shape (ranges, 5)."""
+    """For the ranges of numeric columns, a straight term and the soft steps, centred: of shape (ranges, terms)."""
     shares = rows / np.bincount(columns, rows)[columns]
 
     def centred(values: Array) -> Array:
@@ -59,5 +68,5 @@ def _curves(columns: Array, rows: Array, means: Array) -> Array:
     ranks = np.cumsum(shares) - columns - shares / 2
     means = means / np.bincount(columns, shares * np.abs(means))[columns]  # Or their squares could overflow.
     straight = (ndtri(ranks).clip(-3, 3) + standardised(np.arcsinh(standardised(means))).clip(-4, 4)) / 2
-    steps = [STEP_HEIGHT * expit(STEP_STEEPNESS * (ranks - step)) for step in STEPS]
+    steps = [STEP_HEIGHT * expit(steepness * (ranks - rank)) for rank, steepness in STEPS.items()]
     return np.column_stack([centred(curve) for curve in (straight, *steps)])
