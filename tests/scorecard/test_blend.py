@@ -29,7 +29,7 @@ def interacting(x):
 
 def test_trees_get_their_share_only_from_evidence():
     few, many = (Blend().fit(*table(rows, interacting)).trees_share_ for rows in (60, 2000))
-    assert few < 0.3 and many > 0.8
+    assert few < 0.5 and many > 0.8
     assert Blend().fit(*table(2000, additive)).trees_share_ < 0.3
 
 

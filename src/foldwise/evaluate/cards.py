@@ -5,22 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.evaluate.estimators import PlainClassifier, build, import_path
+from foldwise.evaluate.estimators import PlainClassifier, build
 from foldwise.evaluate.preparation import Preparation, prepare, select
 from foldwise.features.dataset import Dataset, Rows
 from foldwise.features.matrices import Encoder, Encoding
-from foldwise.scorecard.base import CardClassifier
 from foldwise.scorecard.sample import Fold, Sample
 from foldwise.splits.folds import Layout
 from foldwise.study.configuration import Configuration, Spec
 
 NONE = np.empty(0, int)
-
-
-def is_card(configuration: Configuration) -> bool:
-    """Whether its classifier is the scorecard or the blend."""
-    kind = import_path(configuration.estimator)
-    return isinstance(kind, type) and issubclass(kind, CardClassifier)
 
 
 @dataclass(frozen=True)

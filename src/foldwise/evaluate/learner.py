@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from foldwise.evaluate.cards import CardFitter, is_card
+from foldwise.evaluate.cards import CardFitter
 from foldwise.evaluate.estimators import PlainClassifier
 from foldwise.evaluate.fast.choose import stand_in
 from foldwise.evaluate.fitted import Classifier, Fitted, QuickClassifier
@@ -37,7 +37,6 @@ class Learner:
         # Where scores decide something, even their last digit must be scikit-learn's.
         exact = configuration.threshold != "default" or configuration.tuning_metric in FROM_SCORES
         self._stand_ins = [stand_in(spec, exact_scores=exact) if fast else None for spec in self._specs]
-        self._is_card = is_card(configuration)
         self._encoder = Encoder(self.data.columns, self.data.may_have_gaps, indicator=configuration.indicator)
 
     def fit(self, rows: Rows, *, candidate: int | None = None, to_keep: bool = False) -> Fitted:
@@ -73,7 +72,7 @@ class Learner:
     def _fit_each(
         self, rows: Rows, candidates: Sequence[int], encoder: Encoder, fast: bool
     ) -> tuple[Preparation, Iterable[Classifier]]:
-        if self._is_card:
+        if self.configuration.holds_scorecard:
             fitter = CardFitter(self.configuration, self.data, self.layout, encoder, fast)
             return fitter.fit(rows, [self._specs[candidate] for candidate in candidates])
         preparation, training = prepare(rows, encoder, self.configuration, fast=fast)

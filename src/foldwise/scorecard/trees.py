@@ -37,7 +37,8 @@ class Trees:
         return np.concatenate([self.leaves.take(leaves_of(branches, block.T.copy())).sum(axis=0) for block in blocks])
 
     def rescaled(self, factor: float) -> Self:
-        return replace(self, leaves=factor * self.leaves)
+        """Leaves are rounded to binary fractions, whose sum is the same in any order and so in any block of rows."""
+        return replace(self, leaves=np.round(factor * self.leaves * 2**30) / 2**30)
 
 
 def fit_trees(sample: Sample, start: Array, chances: Array, seed: int | None) -> Trees:
