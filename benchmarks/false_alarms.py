@@ -1,12 +1,11 @@
 """How often the checks stop a sample of a clean real table, and how long they take.
 
-    python -m benchmarks.false_alarms [--samples 10]
+    python -m benchmarks.false_alarms DATA [--samples 10]
 
-FOLDWISE_DATA names a folder with corpus/index.csv and a Parquet file for each table in it.
+DATA is a folder with corpus/index.csv and a Parquet file for each table in it.
 """
 
 import argparse
-import os
 import tempfile
 import time
 from collections import Counter
@@ -91,9 +90,10 @@ def report_times(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--samples", type=int, default=10, help="of each table at each size; 0 only times the checks")
-    samples = parser.parse_args().samples
+    parser.add_argument("data", type=Path, metavar="DATA")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        report_stops(Path(os.environ["FOLDWISE_DATA"]) / "corpus", samples, Path(folder))
+        report_stops(arguments.data / "corpus", arguments.samples, Path(folder))
         report_times(Path(folder))
 
 

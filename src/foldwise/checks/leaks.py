@@ -95,7 +95,7 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
     for label in (1, 0):
         mine = labels == label
         distinct, counts = np.unique(values[mine], return_counts=True)
-        if len(distinct) < 3:
+        if len(distinct) < 5:  # The middle one of a few grades is often the commonest.
             continue
         pile, size = distinct[counts.argmax()], counts.max()
         usual_ties = np.sort(counts)[-2]

@@ -39,7 +39,9 @@ def find_interpolation(variables: list[Variable], labels: Array) -> Oversampling
     size = min(counts.min(), MOST_ROWS)
     fits = [_fit_to_lines(as_matrix(numbers, some(np.flatnonzero(labels == label), size))) for label in (0, 1)]
     for label in (1, 0):
-        if counts[label] <= 1.5 * counts[1 - label] and (share := _excess(fits[label], fits[1 - label])):
+        share, relative_size = _excess(fits[label], fits[1 - label]), counts[label] / counts[1 - label]
+        # A class that is still small was less likely enlarged, and so must show it more clearly.
+        if relative_size <= 1.5 and share > (0 if relative_size >= 0.25 else 2.5 * LEAST_SHARE):
             return Oversampling(label, share)
     return None
 

@@ -14,6 +14,7 @@ from foldwise.table import ID, Table
 from foldwise.table_facts import TableFacts
 
 PREFIX_PATTERNS = [r"^(.+)[-_./#:][^-_./#:]+$", r"^(.+)[-_./#:][^-_./#:]+[-_./#:][^-_./#:]+$", r"^(.*\d)[A-Za-z]$"]
+MANY_IDS = 25
 WHY = "Related rows on both sides of a split would inflate the scores."
 OTHERWISE = "If they will come from the same ones, or the rows are unrelated, add `group: false` there."
 
@@ -35,7 +36,9 @@ def ask_if_related(table: Table[TableFacts], data: Dataset, copies: Array, kept:
     `copies` is a number that copies of a row share, and `kept` are the columns of `data.keep`.
     """
     ids = table.frame[ID][~pd.Series(copies).duplicated().to_numpy()]
-    if table.facts.id and len(repeats := ids[ids.duplicated()].unique()):
+    # A few ids that each cover many rows are kinds, such as models of car. They are examined like any other column.
+    names_individuals = ids.nunique() >= min(MANY_IDS, 0.2 * len(ids))
+    if table.facts.id and names_individuals and len(repeats := ids[ids.duplicated()].unique()):
         raise Problem(
             f"{table.source}: ids repeat in '{table.facts.id}' ({listing(repeats, 3)}). {WHY} Will new rows have new "
             f"ids? If so, add {study_line('validation.group', table.facts.id)}. {OTHERWISE}"
