@@ -100,9 +100,9 @@ def test_interpolated_rows_are_found_after_rounding(sampler, rounding):
 def test_rows_drawn_again_are_oversampling_but_rows_entered_twice_are_not():
     values, labels, _ = claims()
     drawn, drawn_labels = RandomOverSampler(random_state=0).fit_resample(values, labels)
-    assert find_redrawing(equal_rows(drawn.T), equal_rows(drawn.T), drawn_labels).share == pytest.approx(1 - 45 / 255)
+    assert find_redrawing(equal_rows(drawn.T), drawn_labels).share == pytest.approx(1 - 45 / 255)
     source = np.repeat(np.arange(300), 1 + 2 * labels)
-    assert not find_redrawing(source, source, labels[source])
+    assert not find_redrawing(source, labels[source])
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,15 @@ def test_resubmitted_rows_stay_together_unasked_and_count_once_in_the_share(tmp_
     assert stages.compare().summary.baselines.flag_everyone["precision"] == pytest.approx(24 / 120)
 
 
+def test_an_entity_is_not_mistaken_for_copies_in_a_narrow_table(tmp_path):
+    random = np.random.default_rng(1)
+    seller = np.arange(1500) // 5
+    table = pd.DataFrame(random.integers(3, size=(1500, 4)), columns=NUMBERS)
+    fraud = (random.random(300) < 0.12)[seller] ^ (random.random(1500) < 0.02)
+    with pytest.raises(Problem, match="`group: seller`"):
+        Stages(tmp_path, table.assign(seller=random.permutation(90_000)[seller], fraud=fraud * 1))
+
+
 def test_an_oversampled_table_stops(tmp_path):
     table = claims(signal=0)
     values, fraud = SMOTE(random_state=0).fit_resample(table[NUMBERS], table["fraud"])

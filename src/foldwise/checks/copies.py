@@ -84,6 +84,11 @@ def exact_copies(variables: list[Variable], labels: Array) -> Array:
     return joined(np.where(copied, len(rows) + same, rows))
 
 
+def originals(copies: Array) -> Array:
+    """The sorted positions of the first row with each number, for a number of shape (rows,) that copies share."""
+    return np.sort(np.unique(copies, return_index=True)[1])
+
+
 def joined(*keys: Array) -> Array:
     """A number for each row, shared by rows that are linked through any of these keys, each of shape (rows,)."""
     rows = np.arange(len(keys[0]))

@@ -1,12 +1,14 @@
 """Does the label, or what causes it, change with time? Random splits would then let a model see the future."""
 
 import numpy as np
+from scipy.special import xlogy
 
 from foldwise.arrays import Array
 from foldwise.checks.agreement import Agreement, agreement
 from foldwise.checks.variables import Variable, rare_class, some_of_each_class
 
 EVIDENCE = 3.5  # Reached by about 1 in 300 tables without drift.
+WAVE_EVIDENCE = 8.5  # Likewise.
 LEAST_CORRELATION = 0.04  # Of labels within a period: the share of positives then varies about threefold.
 PERIODS = 4
 MOST_ROWS, MOST_CELLS = 1500, 300_000  # The rows are of each class.
@@ -37,6 +39,8 @@ def share_drifts(days: Array, labels: Array, *, in_days: bool = True) -> bool:
     expected = [np.full(len(rare), rare.mean())]
     if in_days and np.ptp(days) >= 2.9 * DAYS_A_YEAR:  # Two waves a year apart may be chance.
         expected.append(_seasonal_share(days, rare))
+    if len(expected) == 1 and _has_wave(_periods(days, 6 * PERIODS), rare):
+        return True
     for count in (2, PERIODS, 3 * PERIODS, 10 * PERIODS):
         period = _periods(days, count)
         if all(_is_clear(_agreement_within(period, rare, share)) for share in expected):
@@ -85,6 +89,22 @@ def _agreement_within(period: Array, rare: Array, expected: Array) -> Agreement:
 
 def _is_clear(found: Agreement) -> bool:
     return found.correlation >= LEAST_CORRELATION and found.evidence > EVIDENCE
+
+
+def _has_wave(period: Array, rare: Array) -> bool:
+    """Whether some run of periods holds much of the rare class, at three times its share elsewhere."""
+    first, last = np.triu_indices(period.max() + 2, 1)
+    totals = [np.append(0, np.bincount(period, weights).cumsum()) for weights in (None, rare)]
+    rows, hits = (total[last] - total[first] for total in totals)
+    other_rows, other_hits = len(rare) - rows, rare.sum() - hits
+    evidence = _fit(hits, rows) + _fit(other_hits, other_rows) - _fit(rare.sum(), len(rare))
+    is_large = (hits >= rare.sum() / 4) & (hits * other_rows >= 3 * other_hits * rows)
+    return bool((is_large & (evidence > WAVE_EVIDENCE)).any())
+
+
+def _fit(hits: Array | int, rows: Array | int) -> Array:
+    """The log likelihood of so many hits at their own share."""
+    return xlogy(hits, hits) + xlogy(rows - hits, rows - hits) - xlogy(rows, rows)
 
 
 def _seasonal_share(days: Array, rare: Array) -> Array:

@@ -1,11 +1,13 @@
 """Find a column that names entities, such as vendors or patients, whose rows share their labels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldwise.arrays import Array
 from foldwise.checks.agreement import Agreement, agreement
+from foldwise.checks.copies import near_copies, originals
 from foldwise.checks.memorising import gain_from_splitting
 from foldwise.checks.variables import Variable, is_whole, rare_class, some
 
@@ -38,28 +40,44 @@ def find_entity(variables: list[Variable], labels: Array, copies: Array, feature
     (rows,). Copies count once, or every column would seem to name them. A doubtful case, such as a fare
     that a family shares, counts only if splitting it flatters a model that is fitted to the `features`.
     """
-    rare = rare_class(labels)
-    originals = np.sort(np.unique(copies, return_index=True)[1])
-    repeating = [variable for variable in variables if _repeats(variable.values)]
+    rare, records = rare_class(labels), originals(copies)
+    repeating = {variable.name: variable for variable in variables if _repeats(variable.values)}
     least_evidence = np.log(max(len(repeating), 1) / FALSE_ALARM)
-    found = []
-    for variable in repeating:
-        names_the_copies = _names_the_copies(variable, copies, len(originals))
-        whole = names_the_copies or len(originals) == len(labels)
-        entity = _examine(variable, rare) if whole else _examine(variable.at(originals), rare[originals])
-        if entity and entity.agreement.evidence > least_evidence:
-            found.append(replace(entity, names_the_copies=names_the_copies))
-    found.sort(key=lambda entity: -round(entity.agreement.evidence, 6))
-    if plain := [entity for entity in found if entity.is_plain]:
-        return plain[0]
-    for entity in found[:2]:
-        values = next(variable.values for variable in repeating if variable.name == entity.name)
-        if (
-            gain_from_splitting(_groups(values)[originals], [one.at(originals) for one in features], labels[originals])
-            >= LEAST_GAIN
+
+    def clearest(among: Iterable[Variable], rows: Array | slice) -> list[Entity]:
+        found = [_examine(variable.at(rows), rare[rows]) for variable in among]
+        clear = [entity for entity in found if entity and entity.agreement.evidence > least_evidence]
+        return sorted(clear, key=lambda entity: (not entity.is_plain, -round(entity.agreement.evidence, 6)))
+
+    found = clearest(repeating.values(), slice(None))
+    if found and len(records) < len(labels):
+        best = repeating[found[0].name]
+        # Sharing the name of an entity can itself make rows pass for copies.
+        others = [feature for feature in features if feature.name != best.name]
+        if found[0].is_plain and (
+            _names_the_copies(best, copies, len(records))
+            or (len(others) < len(features) and _holds_without_copies(best, others, labels, least_evidence))
         ):
+            return replace(found[0], names_the_copies=True)
+        found = clearest((repeating[entity.name] for entity in found), records)
+    for entity in found[:2]:
+        if entity.is_plain:
+            return entity
+        groups, among_records = _groups(repeating[entity.name].values), [one.at(records) for one in features]
+        if gain_from_splitting(groups[records], among_records, labels[records]) >= LEAST_GAIN:
             return entity
     return None
+
+
+def _holds_without_copies(variable: Variable, others: list[Variable], labels: Array, least_evidence: float) -> bool:
+    """Whether its rows plainly share their labels when the copies that the other variables show count once."""
+    rows = originals(near_copies(others, labels))
+    entity = _examine(variable.at(rows), rare_class(labels)[rows])
+    return bool(
+        entity
+        and entity.agreement.correlation >= LEAST_CORRELATION_OF_FEW
+        and entity.agreement.evidence > least_evidence
+    )
 
 
 def _groups(values: Array) -> Array:

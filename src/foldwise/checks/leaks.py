@@ -19,6 +19,7 @@ class Leak:
 
     how: str  # Follows the column's name in a sentence.
     certain: bool  # Whether it does so in every row, or by a fill that nothing else explains.
+    is_fill: bool = False
 
 
 def find_leak(variable: Variable, labels: Array, tests: int, least_f1: float = NEARLY) -> Leak | None:
@@ -43,7 +44,7 @@ def find_leak(variable: Variable, labels: Array, tests: int, least_f1: float = N
         if np.array_equal(flagged, rare):
             return Leak(f"reproduces the label {how}", certain=True)
     if variable.ordered and (fill := _class_fill(values, labels, budget)):
-        return Leak(fill, certain=True)
+        return Leak(fill, certain=True, is_fill=True)
     for flagged, how in credible:
         if _f1(flagged, rare) >= least_f1:
             return Leak(f"gives the label of {(flagged == rare).mean():.1%} of the rows {how}", certain=False)

@@ -18,6 +18,7 @@ ENDS = 3  # A probe's nearest rows are tried as one end of its line, each with s
 MOST_ROWS = 10_000  # Of each class, among which the ends are looked for.
 LEAST_SHARE, LEAST_ROWS = 0.15, 10
 BARS = np.array([1, 2, 3, 4, 6, 9, 14, 20])  # How well a row must fit a line to be counted.
+RIVALS = 0.45  # A class that was drawn again is at least this large, beside the other.
 FALSE_ALARM = 1e-5
 
 
@@ -58,19 +59,17 @@ def _excess(fits: Array, usual: Array) -> float:
     return float((share - usual_share)[clear].max(initial=0))
 
 
-def find_redrawing(exact: Array, near: Array, labels: Array) -> Oversampling | None:
+def find_redrawing(copies: Array, labels: Array) -> Oversampling | None:
     """Whether one class was filled up with copies of its rows, drawn at random, until it rivalled the other.
 
-    Exact copies share a number in `exact`, and near-copies in `near`. Both have the shape (rows,), as the 0/1 `labels`
-    do. Near-copies count only if the classes came out equal: that is what SMOTE leaves when it is rounded coarsely.
+    `copies` is a number that copies share. It has the shape (rows,), as the 0/1 `labels` do.
     """
     counts = np.bincount(labels, minlength=2)
-    balanced = counts.min() >= 0.95 * counts.max()
-    sizes = [np.unique((near if balanced else exact)[labels == label], return_counts=True)[1] for label in (0, 1)]
+    sizes = [np.unique(copies[labels == label], return_counts=True)[1] for label in (0, 1)]
     shares = [1 - len(sizes[label]) / max(counts[label], 1) for label in (0, 1)]
     for label in (1, 0):
         one_sided = shares[label] >= 0.25 + shares[1 - label] and shares[label] * counts[label] >= LEAST_ROWS
-        rivals = 0.45 * counts[1 - label] <= counts[label] <= 1.5 * counts[1 - label]
+        rivals = RIVALS * counts[1 - label] <= counts[label] <= 1.5 * counts[1 - label]
         # Records that were each entered twice or three times are copies, and are merely kept together.
         uneven = np.bincount(sizes[label]).max() < 0.7 * len(sizes[label]) or sizes[label].max() > 8
         if one_sided and rivals and uneven:

@@ -17,7 +17,7 @@ class Variable:
     ordered: bool = True  # False for categories, ids and text, where values can only be equal or not.
     levels: tuple[str, ...] = ()  # A category's spelling of each code.
 
-    def at(self, rows: Array) -> "Variable":
+    def at(self, rows: Array | slice) -> "Variable":
         """The same column, with only the rows at these positions."""
         return Variable(self.name, self.values[rows], self.ordered, self.levels)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from foldwise.arrays import Array
+from foldwise.checks.copies import near_copies, originals
 from foldwise.checks.entities import has_many_small_levels
 from foldwise.checks.leaks import NEARLY, Leak, find_leak
 from foldwise.checks.pairs import find_pair_leak
@@ -87,6 +89,10 @@ class LeakCheck:
     def _kept(self) -> set[str]:
         return {self.table.column(name, "data.keep") for name in self.study.data.keep}
 
+    @cached_property
+    def _originals(self) -> Array:
+        return originals(near_copies(self.variables, self.labels))
+
     @property
     def _may_group(self) -> bool:
         return self.study.validation.group is None
@@ -95,7 +101,10 @@ class LeakCheck:
         # A leak shows at least as clearly in a sample that favours the rare class, so most columns need no more.
         leak = find_leak(variable.at(sample), self.labels[sample], max(1, len(self.variables)), least_f1)
         if leak and len(sample) < len(self.labels):
-            return find_leak(variable, self.labels, max(1, len(self.variables)), least_f1)
+            leak = find_leak(variable, self.labels, max(1, len(self.variables)), least_f1)
+        # Copies make piles of one value too.
+        if leak and leak.is_fill and len(rows := self._originals) < len(self.labels):
+            leak = find_leak(variable.at(rows), self.labels[rows], max(1, len(self.variables)), least_f1)
         return leak
 
     def _line(self, key: str, names: list[str]) -> str:

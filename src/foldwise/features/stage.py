@@ -13,6 +13,7 @@ from foldwise.columns.registry import IN_FILES
 from foldwise.features.dataset import Dataset, FeatureFacts, sources_of
 from foldwise.features.graph import Graph, GraphLink, link_graph
 from foldwise.features.leaks import LeakCheck
+from foldwise.features.oversampled import ask_if_oversampled
 from foldwise.features.ratios import Ratios, settle_ratios
 from foldwise.features.variables import row_times, variables_of
 from foldwise.messages import Problem, find_column, listing, study_line
@@ -39,7 +40,7 @@ def make_features(table: Table[ReconciledFacts], graph: Graph | None, study: Stu
     columns = _columns(table, study, link, left_out)
     values = {column.name: column.numbers(rows) for column in columns}
     if study.checks:
-        _check_for_leaks(labelled, columns, labels, study, excluded, ratios)
+        _check_columns(labelled, columns, labels, study, excluded, ratios)
     # Only now, since a column can give the label away by being empty.
     constant = _constant(columns, values)
     left_out |= constant
@@ -188,7 +189,7 @@ def _report_dates(table: Table[ReconciledFacts], columns: list[Column], left_out
     return dict.fromkeys(unused, "no month, weekday or gap to another date varies with it")
 
 
-def _check_for_leaks(
+def _check_columns(
     table: Table[ReconciledFacts],
     columns: list[Column],
     labels: Array,
@@ -197,7 +198,10 @@ def _check_for_leaks(
     ratios: Ratios,
 ) -> None:
     used = sources_of(columns)
-    check = LeakCheck(table, variables_of(table, [name for name in table.types if name in used]), labels, study)
+    variables = variables_of(table, [name for name in table.types if name in used])
+    if study.data.oversampled is None:  # First, since made-up rows also set off the other checks.
+        ask_if_oversampled(table.source, variables, labels)
+    check = LeakCheck(table, variables, labels, study)
     gaps = [column for column in columns if isinstance(column, Gap)]
     check.one_column([(Variable(gap.name, gap.numbers(table.frame)), gap.end) for gap in gaps])
     check.excluded_columns(excluded, ratios)
