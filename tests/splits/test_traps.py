@@ -49,7 +49,7 @@ def test_stated_groups_that_lie_within_larger_ones_are_asked_about(tmp_path):
     assert Stages(tmp_path, table, {"keep": ["seller"]}, validation={"group": "order"}).layout.groups.max() == 119
 
 
-def test_resubmitted_rows_stay_together_unasked_and_count_once_in_the_share(tmp_path):
+def test_resubmitted_rows_stay_together_unasked(tmp_path):
     table = claims(signal=0).assign(filed=days(np.arange(120) * 7 % 120))
     again = table.query("fraud == 1")
     again = again.assign(
@@ -57,7 +57,7 @@ def test_resubmitted_rows_stay_together_unasked_and_count_once_in_the_share(tmp_
     )
     stages = Stages(tmp_path, pd.concat([table, again]), **SMALL)
     assert stages.layout.groups.tolist() == [*range(120), *again.index]
-    assert stages.compare().summary.baselines.flag_everyone["precision"] == pytest.approx(24 / 120)
+    assert "`population_share: 0.2`" in stages.layout.facts.notes[0].message
 
 
 def test_an_entity_is_not_mistaken_for_copies_in_a_narrow_table(tmp_path):

@@ -40,8 +40,11 @@ class Pairs:
         return self.lead - self.change / 2
 
 
-def near_copies(variables: list[Variable], labels: Array) -> Array:
-    """A number for each row, which copies of one record share. `labels` are 0 or 1, of shape (rows,)."""
+def near_copies(variables: list[Variable], labels: Array, *, only_certain: bool = False) -> Array:
+    """A number for each row, which copies of one record share. `labels` are 0 or 1, of shape (rows,).
+
+    With `only_certain`, shared labels are no evidence of copying, as where rows are known to be related.
+    """
     rows = len(labels)
     variables = most_varied(variables, int(np.clip(MOST_CELLS // rows, 16, MOST_COLUMNS)))
     if len(variables) < 2 or rows <= 2 * ORDINARY:
@@ -51,7 +54,8 @@ def near_copies(variables: list[Variable], labels: Array) -> Array:
     has_values = np.sum([~np.isnan(variable.values) for variable in variables], axis=0) >= 2
     pairs = _close_pairs(ranks, rare, has_values)
     certain = (pairs.lead >= CERTAIN_LEAD) & (pairs.lead >= 3 * pairs.change)
-    likely = (pairs.likeness >= _least_likeness(pairs, rare)) & (rare[pairs.first] == rare[pairs.second])
+    least = np.inf if only_certain else _least_likeness(pairs, rare)
+    likely = (pairs.likeness >= least) & (rare[pairs.first] == rare[pairs.second])
     # Labels can vouch only for the rare class. They speak for the other too if the whole table seems to be repeated.
     of_rare = likely & rare[pairs.first]
     if len(np.union1d(pairs.first[of_rare], pairs.second[of_rare])) < rare.sum() / 2:

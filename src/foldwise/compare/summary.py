@@ -107,7 +107,7 @@ class SummaryOfAnyFormat(Result):
     winner_params: Parameters | None  # With `tuning: once`, what it chose.
     beats_baselines: bool
     without_manual_lists: Result | None = Field(default=None, exclude_if=lambda result: result is None)
-    # With `data.population_share`, or copies that distort the share: the scores before they were restated for it.
+    # With `data.population_share`: the scores before they were restated for it.
     at_held_out_share: Result | None = Field(default=None, exclude_if=lambda result: result is None)
     warnings: list[Note] = []
 

@@ -16,7 +16,8 @@ def find_copies(table: Table[TableFacts], data: Dataset, study: Study) -> Array:
     used = sources_of(data.columns)
     variables = variables_of(table, [name for name in table.types if name in used])
     exact = exact_copies(variables, data.labels)
-    copies = joined(exact, near_copies(variables, data.labels))
+    has_groups = bool(study.validation.group or study.validation.group_pattern)
+    copies = joined(exact, near_copies(variables, data.labels, only_certain=has_groups))
     kept = {table.column(name, "data.keep") for name in study.data.keep}
     if (study.validation.group is False or kept) and copies.max() < len(copies) - 1:
         # A vendor's rows are alike without being copies, and the study may have said that they can be split.

@@ -21,7 +21,6 @@ class LayoutFacts(Record):
     protocol: Protocol
     groups: int | None = None  # None if each row is its own.
     positive_groups: int | None = None
-    record_share: float | None = None  # Of positives, with copies counted once, where they distort it.
     notes: list[Note] = []
 
 

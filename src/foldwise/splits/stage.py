@@ -10,6 +10,7 @@ from foldwise.checks.copies import joined
 from foldwise.features.dataset import Dataset
 from foldwise.features.matrices import most_features
 from foldwise.features.variables import row_times
+from foldwise.messages import study_line
 from foldwise.reconcile.stage import ReconciledFacts
 from foldwise.splits.copies import find_copies, share_among_records
 from foldwise.splits.drift import ask_if_drifting
@@ -30,7 +31,7 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
     table = replace(table.copy(), journal=Journal())
     settle_blank_groups(table, study.validation)
     table = table.with_rows(table.frame[LABEL] >= 0)
-    validation, record_share = study.validation, None
+    validation = study.validation
     stated = stated_groups(table, validation)
     groups = np.arange(len(data.labels)) if stated is None else joined(stated)
     if study.checks:
@@ -38,11 +39,9 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
         kept = {table.column(name, "data.keep") for name in study.data.keep}
         if stated is not None:
             ask_if_groups_are_related(table, data, stated, kept)
-        else:
-            record_share = share_among_records(copies, data.labels)
-            if validation.group is None:
-                ask_if_related(table, data, copies, kept)
-        groups = _with_copies(table, groups, copies, record_share)
+        elif validation.group is None:
+            ask_if_related(table, data, copies, kept)
+        groups = _with_copies(table, groups, copies, data.labels)
         if validation.time is None:
             ask_if_drifting(table, data, groups)
     times = row_times(table, validation.time_column) if validation.time_column else None
@@ -53,7 +52,6 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
         protocol=protocol,
         groups=len(positives) if is_grouped else None,
         positive_groups=int(np.count_nonzero(positives)) if is_grouped else None,
-        record_share=record_share,
         notes=table.journal.notes,
     )
     return Layout(groups, times, facts)
@@ -78,17 +76,17 @@ def sizes_of(data: Dataset, layout: Layout) -> Sizes:
     )
 
 
-def _with_copies(table: Table[ReconciledFacts], groups: Array, copies: Array, record_share: float | None) -> Array:
+def _with_copies(table: Table[ReconciledFacts], groups: Array, copies: Array, labels: Array) -> Array:
     together = joined(groups, copies)
     if extra := int(groups.max() - together.max()):
         message = (
             f"{extra:,} rows look like copies of others, exact or with a value changed. "
             "Copies stay on one side of every split."
         )
-        if record_share:
+        if share := share_among_records(copies, labels):
             message += (
-                f" Counted once, {record_share:.1%} of the records are positive. Precision and F1 are stated for that "
-                "share, unless `data.population_share` gives another."
+                f" Counted once, {share:.1%} of the records are positive. If new rows will not be repeated as these "
+                f"are, add {study_line('data.population_share', float(f'{share:.3g}'))}."
             )
         table.warn("copies", message)
     return together
