@@ -29,17 +29,22 @@ class InProcess:
 
     def __init__(self, study: Study, *, split: bool = True) -> None:
         self.study, path = study, Path(study.data.path)
-        read = read_table(path, study.data)
+        read = read_table(path, self.seen_by("read").data)
         read = read.with_facts(read.facts.model_copy(update={"checksum": file_checksum(path)}))
         graph = read_graph(Path(study.graph.path), read, study.graph) if study.graph else None
-        self.table, self.mismatches = reconcile_table(clean_table(read, study), study)
-        self.data = make_features(self.table, graph, study)
+        clean = clean_table(read, self.seen_by("clean"))
+        self.table, self.mismatches = reconcile_table(clean, self.seen_by("reconcile"))
+        self.data = make_features(self.table, graph, self.seen_by("features"))
         self.facts = self.data.facts
         self.configurations = configurations(study, self.facts.rows)
         if split:
-            self.layout = make_layout(self.table, self.data, study)
+            self.layout = make_layout(self.table, self.data, self.seen_by("splits"))
             self._splits = {name: list(splits) for name, splits in make_splits(self.data, self.layout, study).items()}
             self.splits = self._splits[ALL_ROWS]
+
+    def seen_by(self, rule: str) -> Study:
+        """The study as that rule's stage is given it."""
+        return self.study
 
     def learner(self, name: str, fast: bool = True) -> Learner:
         return Learner(self.configurations[name], self.data, self.layout, fast=fast)
@@ -51,7 +56,11 @@ class InProcess:
     def compare(self, history: History | None = None) -> Comparison:
         scores = score_features(self.data, self.splits[:5], k=10, indicator=self.study.impute.marks_gaps, fast=True)
         rule = cross_validate_rule(self.data, self.splits)
-        return compare(cache(self.evaluate), rule, self.data, self.layout, scores, history or History(), self.study)
+        return compare(
+            cache(self.evaluate), rule, self.data, self.layout, scores, history or History(), self.seen_by("compare")
+        )
 
     def model(self, comparison: Comparison | None = None) -> Model:
-        return fit_model(self.table, self.data, self.layout, (comparison or self.compare()).summary, self.study)
+        return fit_model(
+            self.table, self.data, self.layout, (comparison or self.compare()).summary, self.seen_by("final_model")
+        )

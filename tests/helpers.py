@@ -14,8 +14,10 @@ import yaml
 from benchmarks.in_process import InProcess
 from foldwise.columns.typed import read_table
 from foldwise.study.load import load_study
+from foldwise.study.search import SEARCH_KEYS
 
 ROOT = Path(__file__).parents[1]
+RULES = "".join(path.read_text() for path in ROOT.glob("rules/*.smk"))
 SMALL = {
     "classifiers": {"naive_bayes": None, "lda": None},
     "selection": {"all": None},
@@ -52,6 +54,11 @@ class Stages(InProcess):
         super().__init__(load_study(study_for(table, data, **keys)), split=split)
         self.features = [column.name for column in self.facts.columns]
         self.warnings = {(note.code, *note.columns) for note in self.facts.notes}
+
+    def seen_by(self, rule):
+        """Only the keys that the rule lists, so that a stage that reads another fails here as it would in a run."""
+        listed = re.search(rf"^rule {rule}:.*?plan\.keys\((.*?)\),\n", RULES, re.DOTALL | re.MULTILINE)[1]
+        return self.study.only([*re.findall(r'"([\w.]+)"', listed), *(SEARCH_KEYS if "SEARCH_KEYS" in listed else [])])
 
 
 class Project:
