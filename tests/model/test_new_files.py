@@ -129,6 +129,11 @@ def test_a_model_stored_in_format_2_still_opens():
     numbers = trained.filter(like="x").assign(x1=trained["x1"] > 0)
     plain = make_pipeline(MinMaxScaler(), LinearDiscriminantAnalysis()).fit(numbers, trained["fraud"])
     new = trained.assign(x1=np.where(trained["x1"] > 0, 1, np.nan))
-    np.testing.assert_allclose(stored.score(new)["score"], plain.predict_proba(numbers)[:, 1])
+    scored = stored.score(new)
+    np.testing.assert_allclose(scored["score"], plain.predict_proba(numbers)[:, 1])
+    # Its study asked for a recall of 0.9.
+    assert scored["prediction"][trained["fraud"] == 1].mean() >= 0.9
+    assert scored["probability"].mean() == pytest.approx(0.2, abs=0.02)
+    assert scored["reasons"].str.contains("times the odds").all() and stored.probe.is_reproduced_by(stored.fitted)
     with pytest.raises(Problem, match="'x0' is in lb, but was in kg"):
         stored.score(new.assign(x0=new["x0"].astype(str) + " lb"))
