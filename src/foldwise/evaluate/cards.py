@@ -31,7 +31,8 @@ class CardFitter:
 
     def _folds(self, rows: Rows) -> Iterator[Fold]:
         """Each counts its own contacts and selects its own columns, or its held-out rows would look too good."""
-        for fold in self.layout.folds(rows.positions, self.data.labels):
+        # A large table uses only the first few, and in time the latest are most like the rows to come.
+        for fold in reversed(self.layout.folds(rows.positions, self.data.labels)):
             inside, outside = self.data.divide(*fold)
             preparation, sample = self._prepare(inside)
             yield sample, Sample(preparation.transform(outside.values), outside.labels, sample.has_levels)

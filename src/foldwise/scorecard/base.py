@@ -16,7 +16,7 @@ from foldwise.arrays import Array
 from foldwise.calibration import Calibration, calibrate, f1_cut
 from foldwise.scorecard.card import Card
 from foldwise.scorecard.frames import Levels, as_values, find_levels
-from foldwise.scorecard.sample import Fold, Sample, stratified_folds
+from foldwise.scorecard.sample import Fold, Sample, stratified_folds, until_enough
 from foldwise.scorecard.table import points_table
 
 SLOPE_SPREAD = 0.2  # Narrow, since a card's log-odds are nearly calibrated as they are.
@@ -73,7 +73,7 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
         if sample.labels.min() == sample.labels.max():
             raise ValueError("The training rows hold one class, and two are needed.")
         self.classes_, self.levels_, self.n_features_in_ = np.arange(2), {}, sample.values.shape[1]
-        held_out = self._learn(sample, folds)
+        held_out = self._learn(sample, until_enough(folds))
         if self.cut == "f1":
             self.cut_ = f1_cut(expit(held_out if len(held_out) else self.log_odds(sample.values)))
         else:

@@ -9,6 +9,7 @@ from foldwise.arrays import Array
 
 # Every column's first two cells.
 UNSEEN, GAP, FIRST_VALUE = 0, 1, 2
+VALUES_PER_BLOCK = 30_000  # Few enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,11 @@ class Cells:
     def of(self, values: Array) -> Array:
         """The cell that each value falls in. Both are of shape (rows, columns)."""
         ranges = np.full(values.shape, FIRST_VALUE, np.int8)
-        for edge in self.edges.T:
-            ranges += values >= edge
+        edges, step = self.edges.T.copy(), VALUES_PER_BLOCK // values.shape[1] + 1
+        for first in range(0, len(values), step):
+            block = np.ascontiguousarray(values[first : first + step])
+            for edge in edges:
+                ranges[first : first + step] += (block >= edge).view(np.int8)
         places = ranges.astype(np.int32)
         if self.has_levels.any():
             levels = FIRST_VALUE + values[:, self.has_levels]

@@ -13,11 +13,11 @@ class Design:
 
     def __init__(self, cells: Cells, values: Array) -> None:
         found, size, count = cells.of(values).ravel(), cells.counts.sum(), len(values)
-        row_starts = np.arange(count + 1) * values.shape[1]
+        row_starts = np.arange(count + 1, dtype=found.dtype) * values.shape[1]
         self._cells_by_row = sparse.csr_array((np.ones(len(found)), found, row_starts), shape=(count, size))
         self._rows_by_cell = self._cells_by_row.T
-        self.rows = np.bincount(found, minlength=size)  # In each cell.
-        means = np.bincount(found, np.nan_to_num(values).ravel(), size) / np.maximum(self.rows, 1)
+        self.rows = (self._rows_by_cell @ np.ones(count)).astype(int)  # In each cell.
+        means = np.bincount(found, values.ravel(), size) / np.maximum(self.rows, 1)
         self.terms = make_terms(cells, self.rows, means)
         self._terms_by_cell = self.terms.values.T
 

@@ -1,6 +1,6 @@
 """Labelled rows as the scorecard and the blend take them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from foldwise.arrays import Array
 
 FOLDS = 3
+ENOUGH_HELD_OUT = 500  # Of each class.
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,13 @@ def stratified_folds(sample: Sample, seed: int | None) -> Iterator[Fold]:
         training = sample.take(fold_of != fold)
         if len(np.unique(training.labels)) == 2:
             yield training, sample.take(fold_of == fold)
+
+
+def until_enough(folds: Iterable[Fold]) -> Iterator[Fold]:
+    """The first folds. On a large table, more would cost time and hardly change what is learned from them."""
+    counts = np.zeros(2, int)
+    for training, held_out in folds:
+        yield training, held_out
+        counts += np.bincount(held_out.labels, minlength=2)
+        if counts.min() >= ENOUGH_HELD_OUT:
+            return
