@@ -70,7 +70,7 @@ def test_a_fixed_parameter_leaves_the_built_in_grid():
 
 def test_the_default_search_is_short_and_covers_every_selection_and_scaling():
     chosen = configurations(study(), 150).values()
-    assert 25 <= len(chosen) <= 35
+    assert 8 <= len(chosen) <= 15
     assert {body.selection.name for body in chosen} == set(SELECTIONS)
     assert {body.scaling for body in chosen} == set(SCALINGS)
     assert not any(body.reason_to_skip for body in chosen)

@@ -3,7 +3,7 @@
 blend:
   estimator: foldwise.scorecard.blend.Blend
   params: {cut: f1}
-  cost: 0.25
+  cost: 0.2
 scorecard:
   estimator: foldwise.Scorecard
   params: {cut: f1}
