@@ -25,9 +25,14 @@ def draw(labels: Array, seed: int, rows: int = 144, positives: int = 18) -> tupl
     return random.permutation(sample), unseen
 
 
+def class_weights(labels: Array, share: float) -> Array:
+    """For each row, a weight that gives the positives this `share`."""
+    return np.where(labels == 1, share / labels.mean(), (1 - share) / (1 - labels.mean()))
+
+
 def real_scores(labels: Array, prediction: Array, score: Array, share: float) -> dict[str, float]:
     """scikit-learn's value of each metric, with the classes weighted to this `share` of positives."""
-    weights = np.where(labels == 1, share / labels.mean(), (1 - share) / (1 - labels.mean()))
+    weights = class_weights(labels, share)
     return {
         "accuracy": metrics.accuracy_score(labels, prediction, sample_weight=weights),
         "precision": metrics.precision_score(labels, prediction, sample_weight=weights, zero_division=np.nan),
