@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -102,6 +103,18 @@ def test_codes_are_levels_when_named_so_whatever_their_type():
     model = foldwise.Scorecard(categorical=[0]).fit(codes, labels)
     assert roc_auc_score(codes[:, 0] % 2, model.decision_function(codes)) == 1
     np.testing.assert_array_equal(model.decision_function(codes.astype(float)), model.decision_function(codes))
+    named = pd.DataFrame(codes, columns=["code"])
+    by_name = foldwise.Scorecard(categorical=["code"]).fit(named, labels)
+    np.testing.assert_array_equal(by_name.decision_function(named), model.decision_function(codes))
+    with pytest.raises(ValueError, match="lists 'kode', which is neither"):
+        foldwise.Scorecard(categorical=["kode"]).fit(named, labels)
+
+
+def test_decimals_and_plain_dates_are_quantities():
+    table, labels, _ = patients(150)
+    as_objects = table.assign(dose=table["dose"].astype(str).map(Decimal), seen=table["seen"].dt.date)
+    usual, other = (foldwise.Scorecard().fit(each, labels).table() for each in (table, as_objects))
+    pd.testing.assert_frame_equal(usual, other)
 
 
 def test_the_f1_cut_flags_rare_positives():

@@ -35,7 +35,7 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
     levels_: Levels
 
     def __init__(
-        self, *, cut: float | Literal["f1"] = 0.5, categorical: Sequence[int] = (), random_state: int | None = 0
+        self, *, cut: float | Literal["f1"] = 0.5, categorical: Sequence[int | str] = (), random_state: int | None = 0
     ) -> None:
         self.cut = cut
         self.categorical = categorical

@@ -16,14 +16,14 @@ VALUES_PER_BLOCK = 30_000  # Few enough to stay in the processor's cache.
 class Cells:
     """The cells of all columns, numbered in one sequence."""
 
-    edges: Array  # Of shape (columns, most edges): where each range but the first begins, and then infinity.
+    edges: Array  # Of shape (columns, most edges): where each range but the first begins, and then NaN.
     has_levels: Array
     counts: Array  # Of each column's cells.
 
     @classmethod
     def fit(cls, values: Array, has_levels: Array, quantiles: Array) -> Self:
         """For training `values` of shape (rows, columns). Ranges begin near the `quantiles`, at most 125."""
-        edges = np.where(has_levels[:, None], np.inf, _edges(values, quantiles))
+        edges = np.where(has_levels[:, None], np.nan, _edges(values, quantiles))
         levels = np.nan_to_num(values[:, has_levels]).max(axis=0, initial=0).astype(int) + 1
         counts = np.isfinite(edges).sum(axis=1) + 1
         counts[has_levels] = levels
@@ -73,8 +73,8 @@ def _edges(values: Array, quantiles: Array) -> Array:
             halfway = (reached[:-2] + reached[1:-1]) / 2
             nearest = halfway.searchsorted(quantiles * reached[-1])
             below[column], above[column] = distinct[nearest], distinct[nearest + 1]
-    edges = np.where(below < above, _roundest(below, above), np.inf)
-    edges[:, 1:][edges[:, 1:] == edges[:, :-1]] = np.inf
+    edges = np.where(below < above, _roundest(below, above), np.nan)
+    edges[:, 1:][edges[:, 1:] == edges[:, :-1]] = np.nan
     return np.sort(edges, axis=1)
 
 

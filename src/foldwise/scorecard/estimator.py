@@ -17,7 +17,7 @@ class Scorecard(CardClassifier):
     shrunk by how little evidence there is for them, and calibrated on held-out rows, so there is nothing to tune.
 
     `cut` is the probability over which `predict` flags a row, or "f1" for the one that expects the best F1.
-    `categorical` gives the positions of columns whose numbers are codes. `random_state` seeds the held-out folds.
+    `categorical` names or numbers the columns whose numbers are codes. `random_state` seeds the held-out folds.
 
     >>> model = Scorecard(cut="f1").fit(claims.drop(columns="fraud"), claims["fraud"])
     >>> model.predict_proba(new_claims)[:, 1]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from sklearn.utils import check_array
 
 from foldwise.arrays import Array
@@ -12,15 +13,16 @@ from foldwise.arrays import Array
 Levels = dict[int, list[str]]  # By the position of each category, its levels.
 
 
-def find_levels(table: Any, categorical: Sequence[int]) -> Levels:
-    """The categories are the columns at the `categorical` positions, and those of a DataFrame that are not numbers."""
+def find_levels(table: Any, categorical: Sequence[int | str]) -> Levels:
+    """The categories are the `categorical` columns, by name or position, and a DataFrame's that are not quantities."""
     if not isinstance(table, pd.DataFrame) and not len(categorical):
         return {}
-    columns = [column for _, column in pd.DataFrame(table).items()]
+    frame = pd.DataFrame(table)
+    stated = {_position(frame, key) for key in categorical}
     return {
         position: sorted(_as_text(column).dropna().unique())
-        for position, column in enumerate(columns)
-        if position in categorical or not _is_quantity(column)
+        for position, (_, column) in enumerate(frame.items())
+        if position in stated or not _is_quantity(column)
     }
 
 
@@ -32,15 +34,23 @@ def as_values(table: Any, levels: Levels) -> Array:
     return check_array(table, dtype=float, ensure_all_finite="allow-nan")
 
 
+def _position(frame: pd.DataFrame, key: int | str) -> int:
+    if isinstance(key, str) and key in frame.columns:
+        return frame.columns.get_loc(key)
+    if key not in range(frame.shape[1]):
+        raise ValueError(f"`categorical` lists {key!r}, which is neither the name nor the position of a column.")
+    return int(key)
+
+
 def _is_quantity(column: pd.Series) -> bool:
-    return column.infer_objects().dtype.kind in "iufcmM"
+    return column.infer_objects().dtype.kind in "iufcmM" or infer_dtype(column) in ("decimal", "date")
 
 
 def _numbers(column: pd.Series, levels: list[str] | None) -> Array:
     if levels is not None:
         return np.where(column.isna(), np.nan, pd.Index(levels).get_indexer(_as_text(column)))
     column = column.infer_objects()
-    if column.dtype.kind == "M":
+    if column.dtype.kind == "M" or infer_dtype(column) == "date":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
     if column.dtype.kind == "m":
         column = column / pd.Timedelta(days=1)
