@@ -1,5 +1,6 @@
 """The baseline's job as a whole."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,9 @@ from foldwise.evaluate.evaluation import Predictions
 from foldwise.features.dataset import Dataset
 from foldwise.records import Record
 from foldwise.splits.folds import Split
+
+# Further splits of the same rows would change little, and cost more than a quick classifier's whole job.
+LEAST_SPLITS, MOST_SPLITS, MOST_CELLS = 20, 100, 2_000_000
 
 
 class RuleFacts(Record):
@@ -36,10 +40,14 @@ class RuleEvaluation:
 
 
 def cross_validate_rule(data: Dataset, splits: Iterable[Split]) -> RuleEvaluation:
-    """Search the training rows of each split for the best rule, and apply it to the held-out rows."""
+    """Search the training rows of each split for the best rule, and apply it to the held-out rows.
+
+    Of many splits, only the first are used.
+    """
     has_levels = np.array([column.has_levels for column in data.columns])
+    affordable = int(np.clip(MOST_CELLS // data.values.size, LEAST_SPLITS, MOST_SPLITS))
     parts = []
-    for number, (train, held_out) in enumerate(splits):
+    for number, (train, held_out) in enumerate(itertools.islice(splits, affordable)):
         values = data.values_knowing(train)
         flags = best_rule(values, data.labels, train, has_levels).flags(values, held_out)
         parts.append(Predictions(np.full(len(held_out), number), data.labels[held_out], flags, flags, held_out))
