@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,12 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
-from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from benchmarks.draws import corpus_tables, draw, real_scores
 from benchmarks.in_process import InProcess
@@ -30,10 +23,6 @@ from foldwise.study.load import load_study
 FIRST_SEED = 5000
 SAMPLES, LEAST_COVERAGE = 200, 0.9
 QUICK = {"classifiers": ["regularised_logistic"], "selection": ["all"], "scaling": ["on"]}
-FIXED = {
-    "forest": partial(RandomForestClassifier, 300, min_samples_leaf=4, class_weight="balanced", random_state=0),
-    "logistic": partial(LogisticRegression, class_weight="balanced", max_iter=1000),
-}
 
 
 @dataclass(frozen=True)
@@ -127,29 +116,9 @@ def real_samples(data: Path) -> Iterator[pd.DataFrame]:
             continue
         share, labels = sample["label"].mean(), unseen["label"].to_numpy()
         found = judged(summary, real_scores(labels, scored["prediction"], scored["score"], share))
-        for rival, classifier in FIXED.items():
-            score = _fixed_scores(classifier(), sample, unseen)
-            found[f"over_{rival}"] = found["real"] - found["metric"].map(real_scores(labels, score > 0.5, score, share))
         yield found.assign(setting="all real tables")
         if position % 3 == 2:
             yield found.assign(setting="the third kept back")
-
-
-def _fixed_scores(classifier: Any, sample: pd.DataFrame, unseen: pd.DataFrame) -> np.ndarray:
-    numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler())
-    encode = make_column_transformer(
-        (numbers, make_column_selector(dtype_include="number")),
-        remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
-    )
-    model = make_pipeline(encode, classifier).fit(_plain_features(sample), sample["label"])
-    return model.predict_proba(_plain_features(unseen))[:, 1]
-
-
-def _plain_features(table: pd.DataFrame) -> pd.DataFrame:
-    """Floats and text, without the kinds of missing value that scikit-learn refuses."""
-    features = table.drop(columns="label")
-    numbers = features.select_dtypes("number").astype(float)
-    return numbers.join(features.drop(columns=numbers.columns).astype(object).map(str))
 
 
 def print_tables(samples: Iterable[pd.DataFrame]) -> None:
@@ -167,11 +136,6 @@ def print_tables(samples: Iterable[pd.DataFrame]) -> None:
     show("Corrected - real", found["corrected"] - found["real"])
     show("Its standard error", found["corrected"] - found["real"], "sem")
     show("Apparent - real", found["apparent"] - found["real"])
-    show("Real", found["real"])
-    for rival in FIXED:
-        if f"over_{rival}" in found:
-            show(f"Real - that of the fixed {rival}", found[f"over_{rival}"])
-            show("Its standard error", found[f"over_{rival}"], "sem")
 
 
 def _coverage(covered: pd.Series) -> str:
