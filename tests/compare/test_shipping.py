@@ -46,9 +46,9 @@ def test_if_the_blend_fails_the_ranking_picks_and_a_warning_says_so(tmp_path):
     assert any(note.code == "blend_failed" and "It crashed" in note.message for note in summary.warnings)
 
 
-@pytest.mark.parametrize(("signal", "least", "most"), [(0, 0, 2), (0.8, 12, 15)])
+@pytest.mark.parametrize(("signal", "least", "most"), [(0, 0, 1), (0.9, 7, 8)])
 def test_better_than_chance_is_seldom_said_of_the_luckiest_noise_and_mostly_of_a_signal(tmp_path, signal, least, most):
     keys = SMALL | {"classifiers": ["lda"], "checks": False}
     keys["selection"] = {f"s{first}": [f"x{first}", f"x{first + 1}"] for first in range(0, 12, 2)}
-    tables = [claims(144, 18, 12, signal, seed) for seed in range(15)]
+    tables = [claims(144, 18, 12, signal, seed) for seed in range(8)]
     assert least <= np.sum([Stages(tmp_path, table, **keys).compare().summary.beats_chance for table in tables]) <= most

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.arrays import Array
+from foldwise.compare.expected import Expected
 from foldwise.compare.instability import measure_instability, settle_instability
 from foldwise.compare.intervals import ADDED_BY_INSTABILITY, TAIL, independent_rows, interval, trials_by_metric
 from foldwise.compare.ranking import merit
 from foldwise.evaluate.evaluation import Predictions
-from foldwise.evaluate.metrics import COUNTS, TERMS, count_metrics, metrics_of
+from foldwise.evaluate.metrics import COUNTS, TERMS, metrics_of
 from foldwise.study.search_keys import Ranking
 
 RESAMPLES = 1000
@@ -32,7 +33,7 @@ class Tally:
     positives: float  # How many independent rows were held out.
     negatives: float
     instability: float  # NaN where it cannot be measured.
-    expected_counts: Array | None = None  # (COUNTS,): a steadier guide to new rows, if probabilities give one.
+    expected: Expected | None = None  # Where given, it takes the place of the counts in the corrected scores.
 
 
 class Units:
@@ -118,17 +119,19 @@ def hold_contest(tallies: list[Tally], units: Units, ranking: Ranking, picked_as
     pooled = metrics_of(pooled_sums, sums[picked].sum(axis=0))
     pooled_trials = trials_by_metric(pooled_sums[: len(COUNTS)], positives[winner], negatives[winner])
 
-    expected_counts = tallies[winner].expected_counts
-    expected = {} if expected_counts is None else count_metrics(*expected_counts)
+    expected = tallies[winner].expected or Expected({}, {}, {})
 
     intervals, corrected, corrected_interval = {}, {}, {}
     for name in apparent:
         own_variance, picked_variance = _variance(on_left_out[name]), _variance(on_left_out[name][of_picked])
         intervals[name] = interval(name, apparent[name], own_variance, trials[name], instability)
-        estimate = expected.get(name, _corrected(apparent[name][winner], pooled[name], search_instability))
+        estimate = expected.scores.get(name, _corrected(apparent[name][winner], pooled[name], search_instability))
         corrected[name] = float(estimate)
-        bounds = interval(name, estimate, picked_variance, pooled_trials[name], search_instability)
-        if name not in expected:
+        variance = picked_variance + expected.variances.get(name, 0)
+        bounds = interval(name, estimate, variance, pooled_trials[name], search_instability)
+        if name in expected.scores:
+            bounds[0] = np.minimum(bounds[0], np.nan_to_num(expected.at_fewest[name], nan=1))
+        else:
             bounds = _taking_in_winner(bounds, intervals[name][0, winner], apparent[name][winner])
         corrected_interval[name] = bounds
     widening = np.sqrt(1 + ADDED_BY_INSTABILITY[ranking.metric] * search_instability)

@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from foldwise.arrays import Array
 from foldwise.compare.bootstrap import Contest, Units, hold_contest
 from foldwise.compare.entries import Entry, rank
+from foldwise.compare.expected import expected_scores
 from foldwise.decide.decision import Decider, Decision
 from foldwise.evaluate.evaluation import Evaluation, Predictions
 from foldwise.study.configuration import Configuration
@@ -49,7 +50,8 @@ class Shipper:
         predictions, probabilities = decider.held_out(own)
         if decider.is_calibrated and len(contenders) == 1:
             # Nothing was picked, so the probabilities hold no luck, and can steady the counts.
-            tally = replace(self.units.tally(predictions), expected_counts=decider.expected_counts(predictions))
+            expected = expected_scores(predictions, decider.expected(predictions))
+            tally = replace(self.units.tally(predictions), expected=expected)
             contest = hold_contest([tally], self.units, self.study.ranking)
         elif decider.moves_the_cut:
             tallies = [entry.tally for entry in contenders if entry.tally is not None]

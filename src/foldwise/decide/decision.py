@@ -83,14 +83,12 @@ class Decider:
             flags[inside] = decision.flags(probabilities[inside], own_flags)
         return replace(predictions, prediction=flags), probabilities
 
-    def expected_counts(self, predictions: Predictions) -> Array:
-        """The tp, fp, fn and tn of a classifier that `is_calibrated`, from `expected_labels` in place of the labels."""
+    def expected(self, predictions: Predictions) -> Array:
+        """The `expected_labels` of the held-out `predictions` of a classifier that `is_calibrated`."""
         raw = Calibrator().log_odds(predictions.score)
         # Calibrated once more, so that a fault in the classifier's own calibration cannot raise the counts.
         probabilities = calibrate(raw, predictions.label, _once_a_row(predictions)).probabilities(raw)
-        expected = expected_labels(probabilities, predictions.label, self._positive_groups(predictions))
-        sides = (predictions.prediction == 1, predictions.prediction == 0)
-        return np.array([[expected[side].sum(), (1 - expected[side]).sum()] for side in sides]).ravel()
+        return expected_labels(probabilities, predictions.label, self._positive_groups(predictions))
 
     def _positive_groups(self, predictions: Predictions) -> int:
         return len(np.unique(self.groups[predictions.row[predictions.label == 1]]))
