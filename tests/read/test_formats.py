@@ -37,7 +37,7 @@ def test_a_sas_transport_file_and_the_extra_that_reads_it(tmp_path, monkeypatch)
     pyreadstat.write_xport(SURVEY, tmp_path / "t.xpt")
     assert read(tmp_path / "t.xpt").frame["age"].tolist() == SURVEY["age"].tolist()
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(Problem, match=r"is a SAS file.*foldwise\[stats\]"):
+    with pytest.raises(Problem, match=r"is a SAS file.*pip install '.\[stats\]"):
         read(tmp_path / "t.xpt")
 
 

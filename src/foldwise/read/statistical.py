@@ -24,7 +24,7 @@ def read_statistical(path: Path, form: str, encoding: str, section: str) -> tupl
         import pyreadstat
     except ImportError:
         raise Problem(
-            f"{path} is a {program} file. To read it, run: pip install 'foldwise[stats]'. Or export it as CSV."
+            f"{path} is a {program} file. To read it, run in the checkout: pip install '.[stats]'. Or export it as CSV."
         ) from None
     read = getattr(pyreadstat, f"read_{form}")
     # These files name their own encoding, so only one that is not the default overrides it.
