@@ -22,7 +22,6 @@ from foldwise.study.load import load_study
 # The method was chosen on other seeds, and on the tables whose position in the corpus is not 2, 5, 8 and so on.
 FIRST_SEED = 5000
 SAMPLES, LEAST_COVERAGE = 200, 0.9
-QUICK = {"classifiers": ["regularised_logistic"], "selection": ["all"], "scaling": ["on"]}
 
 
 @dataclass(frozen=True)
@@ -83,13 +82,13 @@ def judged(summary: Summary, real: dict[str, float]) -> pd.DataFrame:
         columns=["apparent", "corrected", "low", "high", "real"],
         dtype=float,
     )
-    return table.dropna().reset_index()
+    return table.dropna().reset_index().assign(beats_chance=summary.beats_chance)
 
 
-def simulated(settings: dict[str, Simulation], samples: int) -> Iterator[pd.DataFrame]:
-    """One quick classifier on each sample. The real scores come from fresh rows, half of them positive."""
+def simulated(settings: dict[str, Simulation], samples: int, classifier: str) -> Iterator[pd.DataFrame]:
+    """One classifier on each sample. The real scores come from fresh rows, half of them positive."""
     for name, setting in settings.items():
-        keys = QUICK | {"selection": [setting.selection], "checks": False}
+        keys = {"classifiers": [classifier], "selection": [setting.selection], "scaling": ["on"], "checks": False}
         if setting.group_size > 1:
             keys["validation"] = {"group": "group"}
         for seed in range(FIRST_SEED, FIRST_SEED + samples):
@@ -136,6 +135,8 @@ def print_tables(samples: Iterable[pd.DataFrame]) -> None:
     show("Corrected - real", found["corrected"] - found["real"])
     show("Its standard error", found["corrected"] - found["real"], "sem")
     show("Apparent - real", found["apparent"] - found["real"])
+    beats_chance = found.query("metric == 'recall'").groupby("setting", sort=False)["beats_chance"].mean()
+    print(f"\nSaid to be better than chance\n{beats_chance.round(3).to_string(header=False)}", flush=True)
 
 
 def _coverage(covered: pd.Series) -> str:
@@ -148,10 +149,11 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds corpus/")
     parser.add_argument("part", nargs="?", choices=["narrow", "wide", "real"], help="default: all")
     parser.add_argument("--samples", type=int, default=SAMPLES, help="of each simulated setting")
+    parser.add_argument("--classifier", default="regularised_logistic", help="for the simulated settings")
     arguments = parser.parse_args()
     parts = {
-        "narrow": simulated(NARROW, arguments.samples),
-        "wide": simulated(WIDE, arguments.samples),
+        "narrow": simulated(NARROW, arguments.samples, arguments.classifier),
+        "wide": simulated(WIDE, arguments.samples, arguments.classifier),
         "real": real_samples(arguments.data),
     }
     for name, samples in parts.items():
