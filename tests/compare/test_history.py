@@ -67,6 +67,12 @@ def test_a_history_of_format_1_opens_whole_and_then_survives_a_spreadsheet(tmp_p
     pd.testing.assert_frame_equal(new.loc[new["format"] == 1, old.columns], old)
 
 
+def test_configurations_of_format_1_do_not_count_against_the_default_blend(tmp_path):
+    (tmp_path / "history.csv").write_text(FORMAT_1.replace("LinearDiscriminant", "QuadraticDiscriminant"))
+    assert not warning_of(tmp_path, claims(), classifiers=None, scaling=["on"])
+    assert "removed or changed" in warning_of(tmp_path, claims())
+
+
 def test_a_history_that_cannot_be_read_is_not_overwritten(tmp_path):
     (tmp_path / "history.csv").write_text("data;attempt\nsaved;again\n")
     with pytest.raises(Problem, match=r"history\.csv .* Restore it"):

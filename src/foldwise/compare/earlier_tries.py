@@ -6,14 +6,15 @@ from foldwise.compare.history import History, Try
 from foldwise.messages import Note, listing, warning
 
 
-def history_warnings(history: History, current: list[Try], *, has_gaps: bool) -> list[Note]:
+def history_warnings(history: History, current: list[Try], *, has_gaps: bool, was_picked: bool) -> list[Note]:
     """One warning if the `history` has configurations or validations on this data that the `current` tries lack.
 
-    `has_gaps` says whether any feature has a missing value.
+    `has_gaps` says whether any feature has a missing value, and `was_picked` is false for a blend shipped by default.
     """
     earlier = [one for one in history.tries if one.data == current[0].data]
     kept = {_model_of(one, has_gaps) for one in current}
-    names = {_model_of(one, has_gaps): one.configuration for one in earlier}
+    # Results of format 1 had no blend, so none of their configurations was ever its rival.
+    names = {_model_of(one, has_gaps): one.configuration for one in earlier if was_picked or one.format > 1}
     removed = [name for model, name in names.items() if model not in kept]
     validations = dict.fromkeys(filter(None, (_other_validation(one, current[0]) for one in earlier)))
 

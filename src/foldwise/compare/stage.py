@@ -73,7 +73,8 @@ def compare(
     summary = summarise(entries, ran, contest, shipper, shipped, rule, data.facts, layout)
     found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries, contest, study)]
     if history.tries:
-        found += history_warnings(history, tries, has_gaps=bool(np.isnan(data.values.min())))
+        has_gaps = bool(np.isnan(data.values.min()))
+        found += history_warnings(history, tries, has_gaps=has_gaps, was_picked=not shipped.is_default)
     notes = _caveats(study) + sorted(found, key=lambda note: note.code != "possible_leak")
     return Comparison(
         summary=summary.model_copy(update={"warnings": notes}),
