@@ -111,7 +111,7 @@ class Study(Section):
     @property
     def is_default_search(self) -> bool:
         """Whether the study leaves both the classifiers and the pick among them to foldwise."""
-        return not self.classifiers and self.search == "chosen" and "ranking" not in self.model_fields_set
+        return not self.classifiers and self.search == "chosen" and not self.ranking.model_fields_set
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

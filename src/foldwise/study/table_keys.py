@@ -83,7 +83,7 @@ class Data(Spelling):
         gt=0,
         lt=1,
         description="The share of positives where the model will be used, such as 0.015, if it is not the table's. "
-        "The winner's scores are restated for it; nothing is refitted or ranked anew.",
+        "The winner's scores and probabilities follow it; nothing is cross-validated or ranked anew.",
     )
     id: Text | None = Field(
         default=None,
