@@ -1,6 +1,7 @@
 """Probabilities and cuts, against fresh rows from the same source."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import SMALL, Stages, claims
 from sklearn.metrics import precision_score, recall_score
@@ -98,3 +99,10 @@ def test_a_cut_out_of_reach_is_said_to_be(tmp_path, cut, words):
 def test_a_wrong_cut_is_named(cut):
     with pytest.raises(Problem, match="`cut"):
         load_study({"name": "a", "data": {"path": "a.csv", "label": "b"}, "cut": cut})
+
+
+def test_the_population_share_holds_where_the_share_of_positives_fell_over_time(tmp_path):
+    table = pd.concat([claims(300, 150, seed=2), claims(900, 90, seed=3)]).drop(columns="claim_id")
+    keys = ONE | {"classifiers": ["scorecard"], "validation": {"time": "day", "splits": 3}}
+    model = Stages(tmp_path, table.assign(day=np.arange(1200) // 4), {"population_share": 0.1}, **keys).model()
+    assert model.predict_proba(claims(5000, 500, seed=4))[:, 1].mean() == pytest.approx(0.1, abs=0.015)

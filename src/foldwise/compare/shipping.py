@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import expit, logit, ndtri
 
 from foldwise.arrays import Array
 from foldwise.compare.bootstrap import Contest, Units, hold_contest
@@ -12,6 +12,8 @@ from foldwise.compare.entries import Entry, rank
 from foldwise.compare.expected import expected_scores
 from foldwise.decide.decision import Decider, Decision
 from foldwise.evaluate.evaluation import Evaluation, Predictions
+from foldwise.scorecard.sample import Sample, until_enough
+from foldwise.splits.folds import Layout
 from foldwise.study.configuration import Configuration
 from foldwise.study.study import Study
 
@@ -35,6 +37,7 @@ class Shipper:
 
     evaluation_of: Callable[[str], Evaluation]
     labels: Array
+    layout: Layout
     units: Units
     study: Study
     population_share: float | None  # Of positives among new rows, if it is not that of the labelled ones.
@@ -71,11 +74,30 @@ class Shipper:
             labels=self.labels,
             groups=self.units.groups,
             is_calibrated=is_calibrated,
+            calibrated_share=_calibrated_share(self.labels, self.layout),
             cuts_for_f1=cuts_for_f1,
             cut=self.study.cut,
             population_share=self.population_share,
             real_signal=real_signal,
         )
+
+
+def _calibrated_share(labels: Array, layout: Layout) -> float:
+    """The share of positives that a scorecard expects once it is fitted to all rows.
+
+    In time, its calibration moves the table's share as far as later rows' share was from that of earlier ones.
+    """
+    if layout.times is None:
+        return float(labels.mean())
+    sample = Sample(np.empty((len(labels), 0)), labels, np.empty(0, bool))
+    latest_first = reversed(layout.folds(np.arange(len(labels)), labels))
+    folds = list(until_enough((sample.take(train), sample.take(held_out)) for train, held_out in latest_first))
+    if not folds:
+        return float(labels.mean())
+    expected = np.concatenate([np.full(len(later.labels), earlier.labels.mean()) for earlier, later in folds])
+    found = np.concatenate([later.labels for _, later in folds])
+    move = logit((found.sum() + 0.5) / (len(found) + 1)) - logit(expected.mean())
+    return float(expit(logit(labels.mean()) + move))
 
 
 def _real_signal(contest: Contest) -> float:

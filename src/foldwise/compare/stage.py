@@ -68,7 +68,7 @@ def compare(
     ran, contest = rank(entries, units, study.ranking)
     protocol = layout.facts.protocol
     tries = tries_of(ran, contest, data.facts, protocol)
-    shipper = Shipper(evaluation_of, data.labels, units, study, study.data.population_share)
+    shipper = Shipper(evaluation_of, data.labels, layout, units, study, study.data.population_share)
     shipped = shipper.ship(ran)
     summary = summarise(entries, ran, contest, shipper, shipped, rule, data.facts, layout)
     found = [*data.facts.notes, *layout.facts.notes, *search_warnings(summary, entries, contest, study)]

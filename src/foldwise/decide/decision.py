@@ -39,6 +39,7 @@ class Decider:
     labels: Array
     groups: Array
     is_calibrated: bool  # Whether the classifier calibrates itself on held-out rows.
+    calibrated_share: float  # The share of positives that it then expects, once fitted to all rows.
     cuts_for_f1: bool = False  # Whether it also cuts where its probabilities expect the best F1.
     cut: CutRule | None = None
     population_share: float | None = None
@@ -54,7 +55,7 @@ class Decider:
         scores, labels = scores_or_flags(predictions.score, predictions.prediction), predictions.label.astype(float)
         weights, positives = _once_a_row(predictions), self._positive_groups(predictions)
         if self.is_calibrated:
-            calibration, share = Calibrator(), self.labels.mean()
+            calibration, share = Calibrator(), self.calibrated_share
         else:
             # Against the prior, a group counts as one row.
             by_group = weights * max(positives, 1) / max(weights @ labels, 1)
@@ -62,8 +63,9 @@ class Decider:
             share = np.average(calibration.probabilities(scores), weights=weights)
         if self.population_share is not None:
             # By Bayes' rule, the share of positives multiplies every row's odds alike.
-            shift = logit(self.population_share) - logit(share)
-            calibration, moved = calibration.then(shift), weights * np.exp(shift * labels)
+            calibration = calibration.then(logit(self.population_share) - logit(share))
+            held_out_share = np.average(labels, weights=weights) if np.ptp(labels) else share
+            moved = weights * np.exp((logit(self.population_share) - logit(held_out_share)) * labels)
             weights = moved * weights.sum() / moved.sum()
         if not self.moves_the_cut:
             return Decision(calibration=calibration, cut=None)
