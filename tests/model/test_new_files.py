@@ -66,6 +66,7 @@ def test_another_spelling_gives_the_same_scores(model, tmp_path, change):
         ({"rate": NEW["rate"].astype(str) + "%"}, "'rate' is in %, but was a plain number"),
         ({"rate": NEW["rate"] * 1000}, "'rate' is usually about .* another unit"),
         ({"rate": NEW["rate"].mask(NEW.index < 9, -999)}, "'rate' holds -999"),
+        ({"prior": NEW["prior"] + 1}, "'prior' holds 2 in many rows, but ran from 0 to 1"),
         ({"rate": "high"}, "'rate' cannot be read as a number in 120"),
         ({"rate": "#REF!"}, "'rate' cannot be read as a number in 120"),
         ({"branch": "Leeds"}, "'branch' has levels not seen in training"),

@@ -46,6 +46,8 @@ def other_size(values: Array, known: Known) -> str:
         return (
             f"holds {listing(codes)}, which looks like a code for missing: it ran from {low:g} to {high:g} in training"
         )
+    if (low, high) in ((0, 1), (1, 2)) and (recoded := _other_codes(values, low, high)):
+        return f"holds {listing(recoded)} in many rows, but ran from {low:g} to {high:g} in training, as if coded anew"
     times = _times_the_size(values, known)
     if times is None or 1 / TIMES < times < TIMES or np.count_nonzero(np.abs(values) > 0) < LEAST_VALUES:
         return ""
@@ -53,6 +55,16 @@ def other_size(values: Array, known: Known) -> str:
     if known.written.usual_sizes and known.written.usual_sizes[0] <= times * size <= known.written.usual_sizes[1]:
         return ""
     return f"is usually about {times * size:.3g}, but was about {size:.3g} in training, as if in another unit"
+
+
+def _other_codes(values: Array, low: float, high: float) -> list[str]:
+    """Of a column of two codes, such as 0 and 1: the new ones, if it now has another two, such as 1 and 2."""
+    codes, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    is_new = (codes < low) | (codes > high)
+    if len(codes) != 2 or counts.sum() < LEAST_VALUES or counts[is_new].sum() < LEAST_ROWS:
+        return []
+    # A count that gets as far as 2 still has its 0s and its 1s, so it is not among these.
+    return [f"{code:g}" for code in codes[is_new]]
 
 
 def _times_the_size(values: Array, known: Known) -> float | None:
