@@ -114,3 +114,14 @@ def test_a_file_sorted_by_its_label_gains_nothing(tmp_path):
 def test_a_table_of_only_ids_has_nothing_to_learn_from(tmp_path):
     with pytest.raises(Problem, match="no column to learn from"):
         Stages(tmp_path, pd.DataFrame(claims()[["claim_id", "fraud"]]))
+
+
+@pytest.mark.parametrize(("count", "ticked", "unticked"), [(2, "Y", None), (3, 1, 0)])
+def test_flags_that_share_the_positives_between_them_are_a_leak(tmp_path, count, ticked, unticked):
+    table, names = claims(), [f"reason{number}" for number in range(count)]
+    for number, name in enumerate(names):
+        table[name] = np.where((table["fraud"] == 1) & (table["fraud"].cumsum() % count == number), ticked, unticked)
+    with pytest.raises(Problem, match=rf"together give the label away.*`exclude: \[{', '.join(names)}\]`"):
+        Stages(tmp_path, table)
+    assert ("possible_leak", *names) in Stages(tmp_path, table, {"keep": names}).warnings
+    assert not Stages(tmp_path, table, {"exclude": names}).warnings

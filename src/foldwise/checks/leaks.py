@@ -37,9 +37,7 @@ def find_leak(variable: Variable, labels: Array, tests: int, least_f1: float = N
     if variable.ordered:
         rules.append((_by_threshold(codes, rare, has_gaps=bool(empty.any())), "by a threshold on its values"))
 
-    credible = [
-        (flagged, how) for (flagged, log_rules), how in rules if log_rules + _log_chance(flagged, rare) < budget
-    ]
+    credible = [(flagged, how) for (flagged, log_rules), how in rules if log_rules + log_chance(flagged, rare) < budget]
     for flagged, how in credible:
         if np.array_equal(flagged, rare):
             return Leak(f"reproduces the label {how}", certain=True)
@@ -53,7 +51,7 @@ def find_leak(variable: Variable, labels: Array, tests: int, least_f1: float = N
 
 def matches(flagged: Array, rare: Array, tests: int, least_f1: float = 1.0) -> bool:
     """Whether these flags find the rare rows with at least this F1, beyond luck among so many tests."""
-    return _f1(flagged, rare) >= least_f1 and _log_chance(flagged, rare) < math.log(FALSE_ALARM / tests)
+    return _f1(flagged, rare) >= least_f1 and log_chance(flagged, rare) < math.log(FALSE_ALARM / tests)
 
 
 def _f1(flagged: Array, rare: Array) -> float:
@@ -78,8 +76,8 @@ def _by_threshold(codes: Array, rare: Array, *, has_gaps: bool) -> tuple[Array, 
     return best, math.log(4)
 
 
-def _log_chance(flagged: Array, rare: Array) -> float:
-    """How likely shuffled labels are to agree with these flags so well."""
+def log_chance(flagged: Array, rare: Array) -> float:
+    """The log of how likely shuffled labels are to agree with these flags so well. Both have the shape (rows,)."""
     rows, flags, rares, hits = len(rare), flagged.sum(), rare.sum(), (flagged & rare).sum()
     return _log_choose(flags, hits) + _log_choose(rows - flags, rares - hits) - _log_choose(rows, rares)
 
@@ -92,7 +90,7 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
     """Gaps filled per class leave a pile of one value at the centre of that class, and of no other."""
     present = ~np.isnan(values)
     values, labels = values[present], labels[present]
-    piles, log_chance = [], 0.0
+    piles, log_of_both = [], 0.0
     for label in (1, 0):
         mine = labels == label
         distinct, counts = np.unique(values[mine], return_counts=True)
@@ -105,8 +103,8 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
         at_pile = values == pile
         if (at_pile & ~mine).sum() / max(1, (~mine).sum()) < 0.2 * size / mine.sum():
             piles.append(f"{pile:.6g} in {size:,} {'positives' if label else 'negatives'}")
-            log_chance += _log_chance(at_pile, mine)
-    if piles and log_chance < budget:
+            log_of_both += log_chance(at_pile, mine)
+    if piles and log_of_both < budget:
         return f"seems to have had its gaps filled with a mean or median of each class ({', '.join(piles)})"
     return None
 

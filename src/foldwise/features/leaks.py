@@ -8,6 +8,7 @@ from foldwise.arrays import Array
 from foldwise.checks.copies import near_copies, originals
 from foldwise.checks.entities import has_many_small_levels
 from foldwise.checks.leaks import NEARLY, Leak, find_leak
+from foldwise.checks.markers import find_markers
 from foldwise.checks.pairs import find_pair_leak
 from foldwise.checks.rebuilt import rebuilders
 from foldwise.checks.variables import Variable, some_of_each_class
@@ -63,6 +64,15 @@ class LeakCheck:
                 self._stop(finding, [second], f" (or '{first}', if that is the one recorded later)")
             self._warn(finding, leak.names)
             variables = [variable for variable in variables if variable.name not in set(leak.names) & self._kept]
+
+    def markers(self, warned: set[str]) -> None:
+        """Ask about columns that each mark some rows of one class. `warned` is as for `two_columns`."""
+        if names := find_markers([variable for variable in self.variables if variable.name not in warned], self.labels):
+            quoted = listing(f"'{name}'" for name in names)
+            finding = f"{quoted} are each set in one class only, and together give the label away"
+            if not set(names) & self._kept:
+                self._stop(finding, names)
+            self._warn(finding, names)
 
     def excluded_columns(self, excluded: list[str], ratios: Ratios) -> None:
         """Ask about each of the `excluded` numbers that gives the label away and can be worked out from the rest."""

@@ -205,4 +205,6 @@ def _check_columns(
     gaps = [column for column in columns if isinstance(column, Gap)]
     check.one_column([(Variable(gap.name, gap.numbers(table.frame)), gap.end) for gap in gaps])
     check.excluded_columns(excluded, ratios)
-    check.two_columns({name for note in table.journal.notes if note.code == "possible_leak" for name in note.columns})
+    warned = {name for note in table.journal.notes if note.code == "possible_leak" for name in note.columns}
+    check.two_columns(warned)
+    check.markers(warned)
