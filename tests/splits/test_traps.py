@@ -152,3 +152,24 @@ def test_positives_without_any_value_count_in_the_scores(tmp_path):
     stages = Stages(tmp_path, table, **SMALL)
     counts = stages.compare().summary.counts
     assert (counts.tp + counts.fn, stages.layout.groups.max()) == (24, 119)
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [
+        ("quarter", lambda period: f"{2021 + period // 4}Q{period % 4 + 1}"),
+        ("quarter", lambda period: f"Q{period % 4 + 1} {2021 + period // 4}"),
+        ("fiscal_year", lambda period: 2015 + period),
+        ("created", lambda period: 1_600_000_000 + 8_000_000 * period),
+    ],
+)
+def test_a_wave_in_a_shuffled_file_is_found_however_its_periods_are_written(tmp_path, name, spelling):
+    random = np.random.default_rng(0)
+    periods = random.integers(7, size=400)
+    table = claims(400).assign(fraud=(random.random(400) < np.where(periods == 6, 0.6, 0.08)).astype(int))
+    table[name] = list(map(spelling, periods))
+    with pytest.raises(Problem, match=f"`time: {name}`"):
+        Stages(tmp_path, table)
+    run = Stages(tmp_path, table, validation={"time": name, "splits": 3})
+    assert all(periods[train].max() < periods[held_out].min() for train, held_out in run.splits)
+    assert not {name, f"{name} weekday"} & set(run.features)

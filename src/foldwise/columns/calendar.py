@@ -83,9 +83,16 @@ def date_features(frame: pd.DataFrame, dates: list[str]) -> list[FromDates]:
             parts = [] if has_clock else ["year"]
         elif np.nanmax(days[name]) - np.nanmin(days[name]) > 0.9 * DAYS_A_YEAR:
             parts = ["month", "weekday"]  # Over less than a year, the month would only count the days again.
+        if _names_months(frame[name].dropna()):
+            parts = [part for part in parts if part != "weekday"]
         features += [DatePart(name=f"{name} {part}", date=name, part=part) for part in parts]
     features += _gaps(days)
     return [feature for feature in features if pd.Series(feature.numbers(frame)).nunique(dropna=False) > 1]
+
+
+def _names_months(dates: pd.Series) -> bool:
+    """Whether each date stands for a whole month or quarter. Its weekday would only tell the periods apart."""
+    return bool(dates.dt.is_month_start.all() or dates.dt.is_month_end.all())
 
 
 def _gaps(days: dict[str, Array]) -> list[Gap]:

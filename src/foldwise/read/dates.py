@@ -14,6 +14,7 @@ MONTH = (
     r"(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
     r"|nov(?:ember)?|dec(?:ember)?)\.?"
 )
+QUARTERS = {1: 1, 2: 4, 3: 7, 4: 10}  # Each with its first month.
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 YEAR = r"(\d{4}|\d{2})\b"
@@ -29,6 +30,8 @@ SPELLINGS = {
     rf"(?i)^{MONTH}[ '/-]?{YEAR}$": r"\2-\1-1",  # Jan-24, as Excel shows a month.
     r"^((?:19|20)\d\d)[-/mM](0[1-9]|1[0-2])$": r"\1-\2-1",
     r"^(0?[1-9]|1[0-2])/((?:19|20)\d\d)$": r"\2-\1-1",
+    **{rf"(?i)^((?:19|20)\d\d)[ /-]?Q{quarter}$": rf"\1-{month}-1" for quarter, month in QUARTERS.items()},
+    **{rf"(?i)^Q{quarter}[ /-]?((?:19|20)\d\d)$": rf"\1-{month}-1" for quarter, month in QUARTERS.items()},
 }
 ANY_DATE = "(?i)" + "|".join(pattern.removeprefix("(?i)") for pattern in (*SPELLINGS, YEAR_LAST))
 SERIAL = r"[1-7]\d{4}(\.\d+)?"  # How a spreadsheet shows a date that has lost its format.

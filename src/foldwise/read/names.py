@@ -49,6 +49,7 @@ EVENT_WORDS |= {
     "posted",
 }
 EVENT_WORDS |= {"admitted", "discharged", "hired", "joined", "registered", "ordered", "shipped", "started", "ended"}
+KINDS_OF_YEAR = {"fiscal", "financial", "calendar", "tax", "report", "reporting", "accounting"}
 
 
 def words(name: str) -> list[str]:
@@ -85,6 +86,11 @@ def name_says_date(name: str) -> bool:
 def name_says_event(name: str) -> bool:
     """As 'filed' and contract_start do. That is a weaker sign of a date."""
     return bool(EVENT_WORDS & set(words(name)[-1:]))
+
+
+def name_says_own_year(name: str) -> bool:
+    """As fiscal_year and year_filed do, which date the row itself, but not model_year or year_built."""
+    return set(words(name)) - EVENT_WORDS - KINDS_OF_YEAR in ({"year"}, {"yr"}, {"fy"})
 
 
 def name_says_birth(name: str) -> bool:

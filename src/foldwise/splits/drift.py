@@ -9,11 +9,13 @@ from foldwise.checks.variables import Variable
 from foldwise.features.dataset import Dataset, sources_of
 from foldwise.features.variables import feature_variables, variables_of
 from foldwise.messages import Problem, study_line
-from foldwise.read.names import name_says_birth, name_says_date, words
+from foldwise.read.names import name_says_birth, name_says_date, name_says_event, name_says_own_year, words
 from foldwise.table import Table
 from foldwise.table_facts import TableFacts
 
 PERIODS = 12
+YEARS = (1950, 2100)
+UNIX_TIME_OF_2000 = 946_684_800
 
 
 def ask_if_drifting(table: Table[TableFacts], data: Dataset, groups: Array) -> None:
@@ -48,12 +50,18 @@ def ask_if_drifting(table: Table[TableFacts], data: Dataset, groups: Array) -> N
 def _possible_clocks(table: Table[TableFacts]) -> list[Variable]:
     dates = variables_of(table, table.of_type("date"))
     numbers = variables_of(table, table.of_type("number"))
-    found = clocks(dates) + [
-        number
-        for number in numbers
-        if follows_the_file(number) or name_says_date(number.name) or "timestamp" in words(number.name)
-    ]
+    found = clocks(dates) + [number for number in numbers if follows_the_file(number) or _is_named_time(number)]
     return [clock for clock in found if not name_says_birth(clock.name)]
+
+
+def _is_named_time(number: Variable) -> bool:
+    """Whether its name says that a number is a time. A name that could also be a duration needs values to match."""
+    if name_says_date(number.name) or "timestamp" in words(number.name):
+        return True
+    values = number.values[~np.isnan(number.values)]
+    if name_says_own_year(number.name):
+        return bool(((values > YEARS[0]) & (values < YEARS[1])).all())
+    return name_says_event(number.name) and bool((values > UNIX_TIME_OF_2000).all())
 
 
 def _unrelated_rows(times: Array, groups: Array) -> Array:
