@@ -14,7 +14,7 @@ import pandas as pd
 from sklearn.metrics import brier_score_loss
 
 from benchmarks.draws import class_weights, corpus_tables, draw, real_scores
-from benchmarks.rivals import rival_scores
+from benchmarks.rivals import RIVALS, rival_scores
 from benchmarks.running import run_study
 from foldwise.messages import Problem
 from foldwise.model.model import Model
@@ -85,7 +85,7 @@ def measure(trial: Trial) -> dict[str, float]:
     labels = trial.unseen["label"].to_numpy()
     real = real_scores(labels, scored["prediction"], scored["probability"], SHARE)
     found = {"Real F1": real["f1"], "Real average precision": real["average_precision"]}
-    for rival in ("forest", "boosting"):
+    for rival in RIVALS:
         score = rival_scores(rival, trial.sample, trial.unseen)
         theirs = real_scores(labels, score > 0.5, score, SHARE)
         found[f"F1 over the {rival}"] = real["f1"] - theirs["f1"]

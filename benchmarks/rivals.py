@@ -6,7 +6,6 @@ import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -18,7 +17,6 @@ RIVALS = {
     "boosting": partial(
         HistGradientBoostingClassifier, **built_in_classifiers()["gradient_boosting"].params, random_state=0
     ),
-    "logistic": partial(LogisticRegression, class_weight="balanced", max_iter=1000),
 }
 
 

@@ -24,7 +24,7 @@ def patients(rows, seed=0):
             "ward": random.choice(["north", "south", "east", None], rows),
             "smokes": random.random(rows) < 0.3,
             "visits": pd.array(random.poisson(2, rows), "Int64"),
-            "seen": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 900, rows), "D"),
+            "waited": pd.to_timedelta(random.integers(0, 900, rows), "D"),
             "noise": random.normal(size=rows) * 1e-7,
         }
     )
@@ -49,8 +49,8 @@ def matches(line, value):
     """As a person would read the line, from its words alone."""
     if pd.isna(value) or line.value == "(missing)":
         return pd.isna(value) and line.value == "(missing)"
-    if isinstance(value, pd.Timestamp):
-        value = (value - pd.Timestamp(0)).days
+    if isinstance(value, pd.Timedelta):
+        value = value.days
     match line.value.split():
         case ["under", high]:
             return value < float(high)
@@ -110,11 +110,15 @@ def test_codes_are_levels_when_named_so_whatever_their_type():
         foldwise.Scorecard(categorical=["kode"]).fit(named, labels)
 
 
-def test_decimals_and_plain_dates_are_quantities():
+def test_decimals_are_numbers_and_dates_are_refused():
     table, labels, _ = patients(150)
-    as_objects = table.assign(dose=table["dose"].astype(str).map(Decimal), seen=table["seen"].dt.date)
+    as_objects = table.assign(dose=table["dose"].astype(str).map(Decimal))
     usual, other = (foldwise.Scorecard().fit(each, labels).table() for each in (table, as_objects))
     pd.testing.assert_frame_equal(usual, other)
+    dates = pd.Timestamp("2020-01-01") + table["waited"]
+    for column in (dates, dates.dt.date):
+        with pytest.raises(ValueError, match="'seen' holds dates"):
+            foldwise.Scorecard().fit(table.assign(seen=column), labels)
 
 
 def test_the_f1_cut_flags_rare_positives():

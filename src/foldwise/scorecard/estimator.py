@@ -13,7 +13,7 @@ from foldwise.scorecard.sample import Fold, Sample
 class Scorecard(CardClassifier):
     """An additive model for few positives: each range or level of each column has points, which add up to log-odds.
 
-    It takes a DataFrame as it is, with gaps, categories and dates (as days since 1970). Each column's points are
+    It takes a DataFrame as it is, with gaps, categories and durations (in days). Each column's points are
     shrunk by how little evidence there is for them, and calibrated on held-out rows, so there is nothing to tune.
 
     `cut` is the probability over which `predict` flags a row, or "f1" for the one that expects the best F1.

@@ -19,6 +19,12 @@ def find_levels(table: Any, categorical: Sequence[int | str]) -> Levels:
         return {}
     frame = pd.DataFrame(table)
     stated = {_position(frame, key) for key in categorical}
+    for name, column in frame.items():
+        if infer_dtype(column) in ("date", "datetime", "datetime64"):
+            raise ValueError(
+                f"Column {name!r} holds dates, and new rows will lie past all of them. "
+                "Give its month, its weekday or the time between two dates, or leave it out."
+            )
     return {
         position: sorted(_as_text(column).dropna().unique())
         for position, (_, column) in enumerate(frame.items())
@@ -43,15 +49,13 @@ def _position(frame: pd.DataFrame, key: int | str) -> int:
 
 
 def _is_quantity(column: pd.Series) -> bool:
-    return column.infer_objects().dtype.kind in "iufcmM" or infer_dtype(column) in ("decimal", "date")
+    return column.infer_objects().dtype.kind in "iufcm" or infer_dtype(column) == "decimal"
 
 
 def _numbers(column: pd.Series, levels: list[str] | None) -> Array:
     if levels is not None:
         return np.where(column.isna(), np.nan, pd.Index(levels).get_indexer(_as_text(column)))
     column = column.infer_objects()
-    if column.dtype.kind == "M" or infer_dtype(column) == "date":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
     if column.dtype.kind == "m":
         column = column / pd.Timedelta(days=1)
     try:
