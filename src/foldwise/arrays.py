@@ -39,4 +39,9 @@ def write_frame(path: Path, frame: pd.DataFrame) -> None:
 
 def read_frame(path: Path) -> pd.DataFrame:
     """What `write_frame` wrote."""
-    return read_arrow(path).to_pandas()
+    table = read_arrow(path)
+    # pandas copies numbers, but would keep text where it is, and with it the whole file in memory.
+    for position, column in enumerate(table.columns):
+        if pa.types.is_large_string(column.type) and column.num_chunks:
+            table = table.set_column(position, table.field(position), pa.concat_arrays(column.chunks))
+    return table.to_pandas()

@@ -118,7 +118,7 @@ def load_table(path: Path, facts: type[Other], changes_path: Path | None = None)
     """What `Table.save` wrote, with facts of this kind. Without `changes_path`, earlier changes are left out."""
     stored = read_facts(path, _stored(facts))
     changes = [read_frame(changes_path)] if changes_path else []
-    return Table(read_arrow(path).to_pandas(), stored.facts, Journal(stored.notes, changes))
+    return Table(read_frame(path), stored.facts, Journal(stored.notes, changes))
 
 
 def _stored(facts: type[Other]) -> type[_Stored[Other]]:
