@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from foldwise.arrays import Array, read_arrow, read_facts, read_frame, write_arrow, write_frame
+from foldwise.arrays import Array, read_facts, read_frame, write_arrow, write_frame
 from foldwise.messages import Note, Problem, find_column, study_line, warning
 from foldwise.records import Record
 from foldwise.table_facts import TableFacts, TypeOrLabel

@@ -14,7 +14,8 @@ def discover_totals(numbers: pd.DataFrame) -> dict[str, list[str]]:
     """`total: [parts]` for each column that is the sum of others on nearly every row."""
     sample = numbers.iloc[:: -(-len(numbers) // MOST_ROWS) or 1]
     sample = sample.loc[:, sample.max() > sample.min()].iloc[:, :MOST_COLUMNS]
-    sample = sample.loc[:, ~sample.T.duplicated()]
+    is_copy = pd.Series([column.to_numpy().tobytes() for _, column in sample.items()]).duplicated().to_numpy()
+    sample = sample.loc[:, ~is_copy]
     names, values = list(sample.columns), sample.to_numpy()
     totals: dict[str, list[str]] = {}
     # From the right, where totals usually stand: a = b + c must not also be found as b = a + minus_c.
