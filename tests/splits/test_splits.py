@@ -107,3 +107,13 @@ def test_a_group_named_only_on_its_first_row_is_asked_about(tmp_path):
         Stages(tmp_path, table, validation={"group": "vendor"})
     assert_apart(Stages(tmp_path, table, validation={"group": "vendor", "blank_group": "above"}), vendors)
     assert Stages(tmp_path, table, validation={"group": "vendor", "blank_group": "alone"}).layout.groups.max() == 119
+
+
+def test_a_prefix_is_also_sought_in_names_that_are_not_the_id(tmp_path):
+    patients = np.arange(240) // 6
+    table = claims(240).assign(fraud=(patients % 5 == 0).astype(int))
+    table["scan"] = [f"pat{patient}_img{row}.png" for row, patient in enumerate(patients)]
+    with pytest.raises(Problem, match="`group: scan` and `group_pattern: ") as asked:
+        Stages(tmp_path, table)
+    pattern = str(asked.value).split("`group_pattern: '")[1].split("'`")[0]
+    assert Stages(tmp_path, table, validation={"group": "scan", "group_pattern": pattern}).layout.facts.groups == 40

@@ -43,8 +43,8 @@ def ask_if_related(table: Table[TableFacts], data: Dataset, copies: Array, kept:
             f"{table.source}: ids repeat in '{table.facts.id}' ({listing(repeats, 3)}). {WHY} Will new rows have new "
             f"ids? If so, add {study_line('validation.group', table.facts.id)}. {OTHERWISE}"
         )
-    prefixes = _prefixes(table.frame[ID]) if table.facts.id else {}
-    candidates = [*entity_candidates(table), *(coded(pattern, starts) for pattern, starts in prefixes.items())]
+    prefixes = _prefixes(table)
+    candidates = [*entity_candidates(table), *(coded(answer, starts) for answer, starts in prefixes.items())]
     entity = find_entity(candidates, data.labels, copies, feature_variables(data))
     if entity is None or entity.name in kept:
         return
@@ -52,7 +52,7 @@ def ask_if_related(table: Table[TableFacts], data: Dataset, copies: Array, kept:
         raise Problem(
             f"{table.source}: the ids fall into {entity.levels:,} groups, such as {prefixes[entity.name].iloc[0]}, "
             f"whose rows share their labels. {WHY} Will new rows come from new groups? If so, add "
-            f"`group_pattern: '{entity.name}'` under `validation:`. {OTHERWISE}"
+            f"{entity.name} under `validation:`. {OTHERWISE}"
         )
     raise Problem(f"{_question(table, entity)} {OTHERWISE}")
 
@@ -80,6 +80,16 @@ def _question(table: Table[TableFacts], entity: Entity) -> str:
     )
 
 
-def _prefixes(ids: pd.Series) -> dict[str, pd.Series]:
-    fitting = [pattern for pattern in PREFIX_PATTERNS if ids.head(1000).str.match(pattern).all()]
-    return {pattern: ids.str.replace(pattern, r"\1", regex=True) for pattern in fitting}
+def _prefixes(table: Table[TableFacts]) -> dict[str, pd.Series]:
+    """The starts of the ids, and of other names such as those of files, by the study's lines that would group them."""
+    columns = {"": table.frame[ID]} if table.facts.id else {}
+    for name in table.of_type("id"):
+        if name != table.facts.id:
+            line = study_line("validation.group", name).removesuffix(" under `validation:`")
+            columns[f"{line} and "] = table.text(name)
+    return {
+        f"{group}`group_pattern: '{pattern}'`": ids.str.replace(pattern, r"\1", regex=True)
+        for group, ids in columns.items()
+        for pattern in PREFIX_PATTERNS
+        if ids.head(1000).str.match(pattern).all()
+    }
