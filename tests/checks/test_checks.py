@@ -177,3 +177,8 @@ def test_a_date_of_birth_is_no_clock():
     random = np.random.default_rng(0)
     dates = [Variable("born", random.uniform(-9000, 12_000, 99)), Variable("filed", random.uniform(19_000, 19_700, 99))]
     assert [date.name for date in clocks(dates)] == ["filed"]
+
+
+def test_a_date_with_some_blanks_is_still_a_clock():
+    filed = Variable("filed", np.where(np.arange(100) % 5, np.arange(19_000, 19_100), np.nan))
+    assert [clock.name for clock in clocks([filed])] == ["filed"]

@@ -14,12 +14,13 @@ PERIODS = 4
 MOST_ROWS, MOST_CELLS = 1500, 300_000  # The rows are of each class.
 SHUFFLES = 40
 LEAST_FALL = 0.04  # In ROC AUC, in any period.
+MOST_UNDATED = 0.5  # The share of rows. Drift among the others still inflates the scores.
 DAYS_A_YEAR = 365.25
 
 
 def clocks(dates: list[Variable]) -> list[Variable]:
     """The dates that may say when a row arose. One of birth lies before another date, and is far more spread."""
-    usable = [date for date in dates if np.isnan(date.values).mean() <= 0.1]
+    usable = [date for date in dates if np.isnan(date.values).mean() <= MOST_UNDATED]
     spread = {date.name: np.nanstd(date.values) for date in usable}
     return [
         date
