@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 from foldwise.messages import Problem
+from foldwise.model.course import course_files
 from foldwise.model.explain import permutation_importance
 from foldwise.model.store import load_model, save_model
 from foldwise.read.simulate import TOTALS, simulate_company
@@ -170,3 +171,12 @@ def test_a_new_row_whose_total_does_not_add_up_gets_a_note(tmp_path):
     new = table[:3].copy()
     new.loc[1, "x0"] = np.nan
     assert model.score(new)["note"].tolist() == ["", "total: is not the sum of its parts", ""]
+
+
+def test_the_courses_files_hold_another_configuration_in_place_of_a_scorecard(tmp_path):
+    keys = {"classifiers": {"scorecard": None, "guess": {"estimator": "sklearn.dummy.DummyClassifier"}}}
+    stages = Stages(tmp_path, claims(), **SMALL | keys)
+    found = stages.compare()
+    files = course_files(stages.data, stages.layout, found.summary, found.table, stages.study)
+    assert found.summary.winner == "scorecard-all-on" and "hold guess-all-on" in files.testers_output
+    assert b"DummyClassifier" in files.classifier and b"foldwise" not in files.classifier
