@@ -52,3 +52,10 @@ def test_better_than_chance_is_seldom_said_of_the_luckiest_noise_and_mostly_of_a
     keys["selection"] = {f"s{first}": [f"x{first}", f"x{first + 1}"] for first in range(0, 12, 2)}
     tables = [claims(144, 18, 12, signal, seed) for seed in range(8)]
     assert least <= np.sum([Stages(tmp_path, table, **keys).compare().summary.beats_chance for table in tables]) <= most
+
+
+def test_a_scorecard_that_makes_no_mistake_is_reported_so(tmp_path):
+    keys = SMALL | {"classifiers": ["scorecard"], "checks": False}
+    summary = Stages(tmp_path, claims(120, 12, signal=8), **keys).compare().summary
+    assert summary.apparent["recall"] == 1 and summary.interval["recall"][1] == pytest.approx(1)
+    assert summary.corrected["f1"] == pytest.approx(summary.apparent["f1"])

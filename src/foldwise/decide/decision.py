@@ -10,10 +10,12 @@ from foldwise.calibration import calibrate
 from foldwise.decide.calibrator import Calibrator, fit_calibrator, scores_or_flags
 from foldwise.decide.cut import Cut, expected_labels, find_cut
 from foldwise.evaluate.evaluation import Predictions
+from foldwise.evaluate.metrics import count_metrics, count_terms
 from foldwise.records import Record
 from foldwise.study.search_keys import CutRule
 
 FOLDS = 10
+CLEAR_F1 = (0.5, 0.85)  # Between these, the counts take over from what the probabilities expect.
 MANY_PREDICTIONS = 50_000  # Half of so many pin a decision down, and two folds are quicker.
 
 
@@ -90,7 +92,10 @@ class Decider:
         raw = Calibrator().log_odds(predictions.score)
         # Calibrated once more, so that a fault in the classifier's own calibration cannot raise the counts.
         probabilities = calibrate(raw, predictions.label, _once_a_row(predictions)).probabilities(raw)
-        return expected_labels(probabilities, predictions.label, self._positive_groups(predictions))
+        expected = expected_labels(probabilities, predictions.label, self._positive_groups(predictions))
+        # Where the classes lie far apart, counts vary little, and the slope's prior leaves the probabilities too timid.
+        f1 = count_metrics(*count_terms(predictions.label, predictions.prediction).sum(axis=0))["f1"]
+        return expected + np.interp(np.nan_to_num(f1), CLEAR_F1, (0, 1)) * (predictions.label - expected)
 
     def _positive_groups(self, predictions: Predictions) -> int:
         return len(np.unique(self.groups[predictions.row[predictions.label == 1]]))
