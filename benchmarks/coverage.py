@@ -13,7 +13,9 @@ from scipy.stats import binomtest
 
 from benchmarks.draws import corpus_tables, draw, real_scores
 from benchmarks.in_process import InProcess
-from foldwise.compare.summary import Summary
+from foldwise.compare.bootstrap import Units, hold_contest
+from foldwise.compare.results import chance_p_value, result_of
+from foldwise.compare.summary import Result, Summary
 from foldwise.evaluate.metrics import METRICS
 from foldwise.messages import Problem
 from foldwise.model.model import Model
@@ -21,7 +23,7 @@ from foldwise.study.load import load_study
 
 # The method was chosen on other seeds, and on the tables whose position in the corpus is not 2, 5, 8 and so on.
 FIRST_SEED = 5000
-SAMPLES, LEAST_COVERAGE = 200, 0.9
+SAMPLES, FRESH_ROWS, LEAST_COVERAGE = 200, 10_000, 0.9
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,7 @@ class Simulation:
     positives: int
     distance: float
     columns: int = 10
-    selection: str = "all"
     group_size: int = 1
-    fresh_rows: int = 10_000
 
     def table(self, random: np.random.Generator) -> pd.DataFrame:
         """Rows of one group have one label, and share 64% of each column's variance."""
@@ -58,23 +58,25 @@ NARROW = {
     "100 of 1,000, strong": Simulation(1000, 100, 3),
     "12 of 60 groups of 4, medium": Simulation(240, 48, 1.5, group_size=4),
 }
-WIDE = {
-    "12 of 60 x 1,500 noise": Simulation(60, 12, 0, columns=1500, fresh_rows=1000),
-    "12 of 60 x 1,500 noise, SelectKBest": Simulation(60, 12, 0, columns=1500, selection="kbest", fresh_rows=1000),
-}
+WIDE = Simulation(60, 12, 0, columns=1500)
+
+
+def prepared(sample: pd.DataFrame, keys: dict[str, Any]) -> InProcess:
+    """The stages of a study with these keys, up to the splits."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "sample.parquet"
+        sample.to_parquet(path, index=False)
+        return InProcess(load_study({"name": "sample", "data": {"path": str(path), "label": "label"}} | keys))
 
 
 def run(sample: pd.DataFrame, keys: dict[str, Any]) -> tuple[Summary, Model]:
     """Every stage of a study with these keys, up to the final model."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "sample.parquet"
-        sample.to_parquet(path, index=False)
-        stages = InProcess(load_study({"name": "sample", "data": {"path": str(path), "label": "label"}} | keys))
+    stages = prepared(sample, keys)
     comparison = stages.compare()
     return comparison.summary, stages.model(comparison)
 
 
-def judged(summary: Summary, real: dict[str, float]) -> pd.DataFrame:
+def judged(summary: Result, chance_p: float, real: dict[str, float]) -> pd.DataFrame:
     """A row for each metric that both the summary and the real scores define."""
     table = pd.DataFrame(
         [[summary.apparent[name], summary.corrected[name], *summary.interval[name], real[name]] for name in METRICS],
@@ -82,24 +84,41 @@ def judged(summary: Summary, real: dict[str, float]) -> pd.DataFrame:
         columns=["apparent", "corrected", "low", "high", "real"],
         dtype=float,
     )
-    return table.dropna().reset_index().assign(beats_chance=summary.beats_chance)
+    return table.dropna().reset_index().assign(beats_chance=chance_p < 0.05)
 
 
-def simulated(settings: dict[str, Simulation], samples: int, classifier: str) -> Iterator[pd.DataFrame]:
+def simulated(samples: int, classifier: str) -> Iterator[pd.DataFrame]:
     """One classifier on each sample. The real scores come from fresh rows, half of them positive."""
-    for name, setting in settings.items():
-        keys = {"classifiers": [classifier], "selection": [setting.selection], "scaling": ["on"], "checks": False}
+    for name, setting in NARROW.items():
+        keys = {"classifiers": [classifier], "selection": ["all"], "scaling": ["on"], "checks": False}
         if setting.group_size > 1:
             keys["validation"] = {"group": "group"}
         for seed in range(FIRST_SEED, FIRST_SEED + samples):
             random = np.random.default_rng([seed, setting.rows, setting.positives, round(10 * setting.distance)])
             summary, model = run(setting.table(random), keys)
-            fresh = replace(setting, rows=setting.fresh_rows, positives=setting.fresh_rows // 2, group_size=1).table(
-                random
-            )
+            fresh = replace(setting, rows=FRESH_ROWS, positives=FRESH_ROWS // 2, group_size=1).table(random)
             outcome = model.fitted.predict(fresh[summary.features].to_numpy())
             real = real_scores(fresh["label"].to_numpy(), outcome.prediction, outcome.score, summary.assumed_share)
-            yield judged(summary, real).assign(setting=name)
+            yield judged(summary, summary.chance_p_value, real).assign(setting=name)
+
+
+def wide_noise(samples: int, classifier: str) -> Iterator[pd.DataFrame]:
+    """Reading 1,500 columns takes far longer than judging them, so each sample only replaces one table's values."""
+    random = np.random.default_rng(FIRST_SEED)
+    stages = prepared(
+        WIDE.table(random),
+        {"classifiers": [classifier], "selection": ["all", "kbest"], "scaling": ["on"], "checks": False},
+    )
+    fresh, labels = random.normal(size=(2000, WIDE.columns)), np.arange(2000) % 2
+    units = Units(stages.layout.groups, stages.data.labels, stages.layout.seed, WIDE.columns)
+    for _ in range(samples):
+        stages.data = replace(stages.data, values=random.normal(size=stages.data.values.shape))
+        for name in stages.configurations:
+            contest = hold_contest([units.tally(stages.evaluate(name).predictions)], units, stages.study.ranking)
+            outcome = stages.learner(name).fit(stages.data.all_rows()).predict(fresh)
+            real = real_scores(labels, outcome.prediction, outcome.score, WIDE.positives / WIDE.rows)
+            result = result_of(name, contest, None)
+            yield judged(result, chance_p_value(contest), real).assign(setting=f"12 of 60 x 1,500 noise, {name}")
 
 
 def real_samples(data: Path) -> Iterator[pd.DataFrame]:
@@ -114,7 +133,9 @@ def real_samples(data: Path) -> Iterator[pd.DataFrame]:
             print(f"{path.stem} stopped, and is left out: {problem}", flush=True)
             continue
         share, labels = sample["label"].mean(), unseen["label"].to_numpy()
-        found = judged(summary, real_scores(labels, scored["prediction"], scored["score"], share))
+        found = judged(
+            summary, summary.chance_p_value, real_scores(labels, scored["prediction"], scored["score"], share)
+        )
         yield found.assign(setting="all real tables")
         if position % 3 == 2:
             yield found.assign(setting="the third kept back")
@@ -152,8 +173,8 @@ def main() -> None:
     parser.add_argument("--classifier", default="regularised_logistic", help="for the simulated settings")
     arguments = parser.parse_args()
     parts = {
-        "narrow": simulated(NARROW, arguments.samples, arguments.classifier),
-        "wide": simulated(WIDE, arguments.samples, arguments.classifier),
+        "narrow": simulated(arguments.samples, arguments.classifier),
+        "wide": wide_noise(arguments.samples, arguments.classifier),
         "real": real_samples(arguments.data),
     }
     for name, samples in parts.items():
