@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import brier_score_loss
 
+from benchmarks.coverage import run
 from benchmarks.draws import class_weights, corpus_tables, draw, real_scores
 from benchmarks.rivals import RIVALS, rival_scores
 from benchmarks.running import run_study
@@ -32,8 +34,8 @@ ONLY_THE_BLEND = {
     "classifiers": ["blend"],
     "selection": ["all"],
     "scaling": ["off"],
-    "validation": {"method": "kfold", "splits": 2},
 }
+FEW_SPLITS = {"validation": {"method": "kfold", "splits": 2}}
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Trial:
     is_kept_back: bool
     sample: pd.DataFrame
     unseen: pd.DataFrame
-    judges_report: bool  # If so, it runs the whole default study.
+    judges_report: bool  # If not, only its model is needed.
 
 
 def trials(data: Path, part: str, samples: int) -> Iterator[Trial]:
@@ -63,20 +65,22 @@ def trials(data: Path, part: str, samples: int) -> Iterator[Trial]:
                 yield Trial(name, position % 3 == 2, sample, unseen, judges_report=part == "144")
 
 
-def shipped_model(trial: Trial) -> Model:
-    """Through Snakemake, from the table's file to the saved model."""
+def shipped_model(trial: Trial, quick: bool) -> Model:
+    """Through Snakemake, from the table's file to the saved model; or if `quick`, through its stages in this process."""
+    if quick:
+        return run(trial.sample, ONLY_THE_BLEND if trial.judges_report else ONLY_THE_BLEND | FEW_SPLITS)[1]
     study = {"name": "sample", "data": {"path": "sample.parquet", "label": "label"}}
     with TemporaryDirectory() as scratch:
         folder, model = Path(scratch), "results/sample/model.skops"
         trial.sample.to_parquet(folder / "sample.parquet", index=False)
-        run_study(study if trial.judges_report else study | ONLY_THE_BLEND, folder, model, cores=1)
+        run_study(study if trial.judges_report else study | ONLY_THE_BLEND | FEW_SPLITS, folder, model, cores=1)
         return load_model(folder / model)
 
 
-def measure(trial: Trial) -> dict[str, float]:
+def measure(trial: Trial, quick: bool) -> dict[str, float]:
     """Empty if the study stopped with a question."""
     try:
-        model = shipped_model(trial)
+        model = shipped_model(trial, quick)
         with warnings.catch_warnings(action="ignore"):
             scored = model.score(trial.unseen, reasons=False, accept_changes=True)
     except (RuntimeError, Problem) as error:
@@ -118,6 +122,7 @@ def main() -> None:
     parser.add_argument(
         "--samples", type=int, default=2, help="of 144 rows from each table; of more rows, half as many"
     )
+    parser.add_argument("--quick", action="store_true", help="run only the blend, and without Snakemake")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(ROWS):
         parser.error(f"no part is named {unknown.pop()}")
@@ -125,7 +130,9 @@ def main() -> None:
         samples = arguments.samples if ROWS[part] == 144 else max(1, arguments.samples // 2)
         tried = list(trials(arguments.data, part, samples))
         with ProcessPoolExecutor(os.cpu_count()) as pool:
-            found = pd.DataFrame(pool.map(measure, tried), index=[trial.table for trial in tried])
+            found = pd.DataFrame(
+                pool.map(partial(measure, quick=arguments.quick), tried), index=[trial.table for trial in tried]
+            )
         groups = {"The third kept back": found[[trial.is_kept_back for trial in tried]], "All": found}
         table = pd.DataFrame({name: summarised(rows.dropna()) for name, rows in groups.items() if len(rows)})
         print(f"\n{part}: mean (standard error)\n{table.to_string()}", flush=True)
