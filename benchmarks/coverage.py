@@ -15,7 +15,7 @@ from benchmarks.draws import corpus_tables, draw, real_scores
 from benchmarks.in_process import InProcess
 from foldwise.compare.bootstrap import Units, hold_contest
 from foldwise.compare.results import chance_p_value, result_of
-from foldwise.compare.summary import Result, Summary
+from foldwise.compare.summary import CHANCE_LEVEL, Result, Summary
 from foldwise.evaluate.metrics import METRICS
 from foldwise.messages import Problem
 from foldwise.model.model import Model
@@ -84,7 +84,7 @@ def judged(summary: Result, chance_p: float, real: dict[str, float]) -> pd.DataF
         columns=["apparent", "corrected", "low", "high", "real"],
         dtype=float,
     )
-    return table.dropna().reset_index().assign(beats_chance=chance_p < 0.05)
+    return table.dropna().reset_index().assign(beats_chance=chance_p < CHANCE_LEVEL)
 
 
 def simulated(samples: int, classifier: str) -> Iterator[pd.DataFrame]:
