@@ -66,7 +66,7 @@ def trials(data: Path, part: str, samples: int) -> Iterator[Trial]:
 
 
 def shipped_model(trial: Trial, quick: bool) -> Model:
-    """Through Snakemake, from the table's file to the saved model; or if `quick`, through its stages in this process."""
+    """Through Snakemake, from the file to the saved model; or if `quick`, through its stages in this process."""
     if quick:
         return run(trial.sample, ONLY_THE_BLEND if trial.judges_report else ONLY_THE_BLEND | FEW_SPLITS)[1]
     study = {"name": "sample", "data": {"path": "sample.parquet", "label": "label"}}
