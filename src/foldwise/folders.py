@@ -25,6 +25,11 @@ class Folders:
         return self.results / "previous"
 
     @property
+    def edited(self) -> Path:
+        """Copies of results that were changed by hand. No run replaces them."""
+        return self.results / "edited"
+
+    @property
     def receipts(self) -> Path:
         """Beside Snakemake's own record of each job's settings: if one is lost, so is the other."""
         return Path(".snakemake", "receipts", self.name)

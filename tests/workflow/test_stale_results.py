@@ -48,6 +48,15 @@ def test_saving_the_comparison_in_a_spreadsheet_loses_neither_the_model_nor_the_
     assert (project.results / "previous/comparison.csv").read_bytes() == edited
 
 
+def test_notes_in_a_result_outlast_later_notes(project):
+    comparison, edits = project.results / "comparison.csv", set()
+    for note in (b"ask Ann", b"ask Bob"):
+        comparison.write_bytes(edited := comparison.read_bytes() + note)
+        edits.add(edited)
+        project.run("tables")
+    assert {path.read_bytes() for path in project.results.glob("edited/comparison-*.csv")} == edits
+
+
 def test_a_deleted_result_is_made_again(project):
     deleted = [project.results / name for name in ("cleaned.csv", "changes.csv", "flag_rates.csv", "figures/kbest.svg")]
     deleted += [project.results / "predictions/lda-all-on.parquet", project.results / "history.csv"]

@@ -17,7 +17,7 @@ from foldwise.workflow.job import RunMark
 from foldwise.workflow.jobs import Jobs
 from foldwise.workflow.last_words import has_spoken, plain_errors, say_error, say_last
 from foldwise.workflow.plan import Plan
-from foldwise.workflow.previous import SetAside
+from foldwise.workflow.previous import SetAside, keep_edits
 from foldwise.workflow.receipts import Receipts
 from foldwise.workflow.runner import Runner
 from foldwise.workflow.sources import changed_during_run
@@ -36,6 +36,7 @@ class Lifecycle:
     def plan_run(self) -> None:
         """Before Snakemake works out what to do."""
         with plain_errors():
+            keep_edits(self.folders)
             Receipts(self.folders).drop_outdated()
         if self.workflow.output_settings.dryrun:
             return
@@ -136,6 +137,8 @@ class Lifecycle:
             lines.append(read_json(chance)["message"] + "\n")
         if (testers_output := folders.work / "course.txt") in made:
             lines.append(testers_output.read_text("utf-8") + "\n")
+        if folders.edited.exists():
+            lines.append(f"Results that you edited were made again. Your copies: {folders.edited}{os.sep}")
         lines.append(f"Tables: {folders.results}{os.sep}")
         lines += [
             f"{title}: {folders.results / name}"

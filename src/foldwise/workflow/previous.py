@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from foldwise.files import write_json
+from foldwise.files import write_bytes, write_json
 from foldwise.folders import Folders
 from foldwise.workflow.receipts import Receipt, Receipts
 
@@ -41,6 +41,12 @@ class SetAside:
 
     def _aside(self, path: Path) -> Path:
         return self.folders.previous / path.name
+
+
+def keep_edits(folders: Folders) -> None:
+    """Copy each result that is no longer as its job wrote it, under a name that no other content can take."""
+    for path, checksum in Receipts(folders).edited_results().items():
+        write_bytes(folders.edited / f"{path.stem}-{checksum[:8]}{path.suffix}", path.read_bytes())
 
 
 def _downstream(receipts: dict[Path, Receipt], changing: set[Path]) -> dict[Path, Receipt]:

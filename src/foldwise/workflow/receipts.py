@@ -25,7 +25,7 @@ class Receipt(Record):
 
 class Receipts:
     def __init__(self, folders: Folders) -> None:
-        self.folder = folders.receipts
+        self.folder, self.results = folders.receipts, folders.results
 
     def checksums(self, paths: Iterable[Path]) -> dict[Path, str | None]:
         """Of these files and folders, but for other receipts. One that does not exist has None."""
@@ -43,6 +43,16 @@ class Receipts:
             except (OSError, ValueError):
                 path.unlink(missing_ok=True)
         return receipts
+
+    def edited_results(self) -> dict[Path, str]:
+        """The results that are no longer as their jobs wrote them, with their present checksums."""
+        written = {
+            path: checksum
+            for receipt in self.all().values()
+            for path, checksum in receipt.outputs.items()
+            if path.parent == self.results and path.is_file()
+        }
+        return {path: now for path, now in self.checksums(written).items() if now and now != written[path]}
 
     def drop_outdated(self) -> None:
         """Delete the receipt of each job whose inputs or outputs are no longer what it read and wrote."""
