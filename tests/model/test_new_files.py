@@ -138,3 +138,20 @@ def test_a_model_stored_in_format_2_still_opens():
     assert scored["reasons"].str.contains("times the odds").all() and stored.probe.is_reproduced_by(stored.fitted)
     with pytest.raises(Problem, match="'x0' is in lb, but was in kg"):
         stored.score(new.assign(x0=new["x0"].astype(str) + " lb"))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_the_command_overwrites_nothing_but_earlier_scores(model, tmp_path, monkeypatch, suffix):
+    save_model(model, tmp_path / "model.skops")
+    NEW[:4].to_csv(tmp_path / "new.csv", index=False)
+    output = tmp_path / f"output{suffix}"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["foldwise", "score", "model.skops", "new.csv", "-o", output.name])
+    main()
+    main()
+    for precious in (table(0), model.score(NEW[:4]).assign(reviewed="yes")):
+        (precious.to_csv if suffix == ".csv" else precious.to_excel)(output, index=False)
+        before = output.read_bytes()
+        with pytest.raises(SystemExit, match="other than earlier scores.*--output"):
+            main()
+        assert output.read_bytes() == before

@@ -55,13 +55,11 @@ def _with_options(message: str) -> str:
 
 
 def _score(arguments: argparse.Namespace) -> str:
+    from foldwise.cli.output import check_output
     from foldwise.model.store import load_model
     from foldwise.spreadsheet import write_csv
 
-    if arguments.output.resolve() in (Path(arguments.file).resolve(), arguments.model.resolve()):
-        raise Problem(f"{arguments.output} is an input, and would be overwritten. Name another file with --output.")
-    if arguments.output.suffix.lower() in (".xls", ".ods", ".parquet"):
-        raise Problem(f"Scores are written as CSV or xlsx. Use --output {arguments.output.with_suffix('.xlsx')}.")
+    check_output(arguments.output, [Path(arguments.file), arguments.model])
     sys.path.append(str(Path.cwd()))  # For a trusted estimator of the user's own.
     model = load_model(arguments.model, trust=arguments.trust, any_version=arguments.any_version)
     scored = model.score_file(arguments.file, accept_changes=arguments.accept_changes, **_given(arguments, READING))
