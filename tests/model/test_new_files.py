@@ -155,3 +155,20 @@ def test_the_command_overwrites_nothing_but_earlier_scores(model, tmp_path, monk
         with pytest.raises(SystemExit, match="other than earlier scores.*--output"):
             main()
         assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("repeat", ["x0", "X0 "])
+def test_a_repeated_name_stops_the_scoring_unless_the_columns_are_equal(model, tmp_path, repeat):
+    different, equal = (pd.concat([NEW[name].rename(repeat), NEW], axis=1) for name in ("x1", "x0"))
+    different.to_csv(tmp_path / "new.csv", index=False)
+    with pytest.raises(Problem, match="more than one column named 'x0'"):
+        model.score_file(tmp_path / "new.csv")
+    with pytest.raises(Problem, match="more than one column named 'x0'"):
+        model.score(different)
+    assert model.score(equal).equals(model.score(NEW))
+
+
+def test_a_name_may_be_repeated_as_it_was_in_training(tmp_path):
+    repeated = claims().rename(columns={"x1": "x0"})
+    model = Stages(tmp_path, repeated, **SMALL | {"classifiers": ["lda"]}).model()
+    assert model.score(repeated).equals(model.score(claims().rename(columns={"x1": "x0_2"})))

@@ -1,5 +1,6 @@
 """Read a file to be scored as the training table was read."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from foldwise.columns.typed import log_columns, typed_table, with_ids
-from foldwise.messages import Problem, listing, match_name, nearest
+from foldwise.messages import Problem, listing, loose, match_name, nearest
 from foldwise.model.arrival import changed_columns, refusal
 from foldwise.model.facts import ModelFacts
 from foldwise.read.cells import Cells, frame_cells, read_cells
@@ -81,7 +82,26 @@ def _own_names(cells: Cells, facts: ModelFacts, needed: Sequence[str]) -> dict[s
             f"{cells.source} lacks columns that the model needs: {listing(missing, 20)}. "
             f"Add them. {hint if hint.startswith('Did') else ''}".strip()
         )
-    return {name: own for name, own in found.items() if own}
+    own_names = {name: own for name, own in found.items() if own}
+    _refuse_repeats(cells, facts, own_names)
+    return own_names
+
+
+def _refuse_repeats(cells: Cells, facts: ModelFacts, own_names: dict[str, str]) -> None:
+    """Of two different columns under one name, either could be the model's, unless training had both."""
+    by_heading = defaultdict(list)
+    for own, heading in cells.headings.items():
+        if own in cells.frame and heading.strip():
+            by_heading[loose(heading)].append(own)
+    for name, own in own_names.items():
+        for other in by_heading[loose(cells.headings.get(own, ""))]:
+            if other == own or match_name(other, facts.types) not in (None, name):
+                continue
+            if not cells.frame[other].equals(cells.frame[own]):
+                raise Problem(
+                    f"{cells.source} has more than one column named '{name}', and their values differ. "
+                    "Remove or rename the one that the model should not use."
+                )
 
 
 def _renamed(cells: Cells, own_names: dict[str, str]) -> Cells:

@@ -45,6 +45,7 @@ class Cells:
     errors: dict[str, dict[int, str]] = field(default_factory=dict)  # A spreadsheet's errors, by column and row.
     declared: dict[str, Declared] = field(default_factory=dict)
     positions: dict[str, int] = field(default_factory=dict)  # Of each column in its sheet, from 0.
+    headings: dict[str, str] = field(default_factory=dict)  # Each name as written, before repeats were numbered.
 
     def place(self, name: str, row: int) -> str:
         """Where a cell is, as its owner would look for it: 'in C3', or 'on line 3'."""
@@ -117,7 +118,7 @@ def frame_cells(
             literal = {*(literal or ()), *stated[name].levels.values()}
         tidied[name] = Tidy(column) if isinstance(column, np.ndarray) else tidy_column(column, literal)
     cells = _cells(source, tidied, np.arange(1, len(frame) + 1))
-    cells.declared = stated
+    cells.declared, cells.headings = stated, dict(zip(tidied, headings))
     return cells
 
 
@@ -162,6 +163,7 @@ def _grid_cells(
         body.columns[position] = None  # Frees the text of a column that has become floats.
     cells = _cells(source, tidied, body.lines)
     cells.file_format = found.model_copy(update={"header": header.line or False})
+    cells.headings = {name: header.names[position] for name, position in positions.items()}
     cells.skipped = header.skipped + body.skipped
     if found.sheet is not None:
         cells.positions = positions
