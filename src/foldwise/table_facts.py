@@ -35,6 +35,7 @@ class Written(Record):
     # Of dates:
     day_first: bool | None = None
     last_year: int | None = None  # The last that two digits can mean.
+    had_utc_times: bool = False  # Training turned a time with an offset to UTC, so scoring must too.
     # Of categories and the label:
     spellings: dict[str, str] = {}  # Other spellings, and a file's codes, with their levels.
     rare_share: float = 0.0  # Of rows whose level occurs once: about the share of new rows with an unseen one.

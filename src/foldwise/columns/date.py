@@ -10,6 +10,7 @@ from foldwise.columns.calendar import days_of
 from foldwise.read.conventions import day_orders
 from foldwise.read.date_column import read_dates
 from foldwise.read.parsed import Parsed
+from foldwise.table_facts import Written
 
 
 class Date(Quantity):
@@ -25,9 +26,10 @@ class Date(Quantity):
         orders, of_file = day_orders(parsed.cells, dates, parsed.stated.spelling.day_first, usual)
         typed = Typed({}, {}, parsed.cells.file_format.model_copy(update={"day_first": of_file}))
         for name in names:
-            last_year = parsed.known[name].written.last_year if parsed.known else None
+            trained = parsed.known[name].written if parsed.known else Written()
+            found = dates[name] if trained.had_utc_times else dates[name].in_local_time()
             typed.values[name], typed.written[name] = read_dates(
-                parsed.columns[name], dates[name], orders[name], last_year
+                parsed.columns[name], found, orders[name], trained.last_year
             )
         return typed
 

@@ -19,5 +19,7 @@ def _from_format_1(about: str) -> str:
     """It knew the file's conventions, but no column's unit or blanks. Years of two digits turned at 69."""
     facts = json.loads(about)
     found = FileFormat.model_validate(facts["layout"])
-    written = Written(decimal=found.decimal, had_limits_as_gaps=True, day_first=found.day_first, last_year=2068)
+    written = Written(
+        decimal=found.decimal, had_limits_as_gaps=True, day_first=found.day_first, last_year=2068, had_utc_times=True
+    )
     return json.dumps(facts | {"written": dict.fromkeys(facts["types"], written.model_dump(mode="json"))})

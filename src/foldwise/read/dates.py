@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,8 @@ SERIALS, RECENT_SERIALS = (10_000, 60_000), (36_526, 49_310)  # 1927 to 2064, an
 SERIAL_OF_1970 = 25_569
 COMPACT = r"^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
 SHORT_YEAR = r"^(\d\d)-"
+TIME = r"\d[T:]\d[\d:.,]*(?: ?[AaPp][Mm])?"
+OFFSET = r" ?(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?(?: \(.*\))?$"
 YEARS_AHEAD = 10  # The earliest of a column's dates is no further in the future than this.
 
 
@@ -56,6 +59,12 @@ class Dates:
     def has_short_years(self) -> bool:
         """Whether any year is written with two digits."""
         return not self.cells.dropna().head(1000).str.contains(r"\d{4}").all()
+
+    def in_local_time(self) -> Self:
+        """Without offsets such as +01:00. In UTC, midnight in Oslo would fall on the day before."""
+        if not self.cells.str.contains(TIME + OFFSET).any():
+            return self
+        return replace(self, cells=self.cells.str.replace(f"({TIME}){OFFSET}", r"\1", regex=True))
 
     def values(self, day_first: bool | None, last_year: int | None = None) -> tuple[pd.Series, int | None]:
         """The dates, and the last year that two digits can mean: `last_year`, or else what the column suggests."""
