@@ -2,10 +2,12 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, claims, read
+from helpers import ROOT, SMALL, Stages, claims, read
 
+from foldwise.messages import Problem
 from foldwise.model.formats import facts_of
 from foldwise.model.new_rows import cells_of_frame, new_table
 from foldwise.model.store import load_model
@@ -34,3 +36,21 @@ def test_a_model_in_format_1_still_turns_times_to_utc():
     cells = cells_of_frame(pd.DataFrame({"filed": ["2024-01-01T00:00:00+01:00"]}), facts)
     table = new_table(cells, Spelling(), facts, ["filed"], accept_changes=False)
     assert table.frame["filed"].tolist() == [pd.Timestamp("2023-12-31 23:00")]
+
+
+def dated(seed):
+    random = np.random.default_rng(seed + 10)  # Not the stream that drew the labels.
+    injured = pd.Timestamp("2023-01-01") + pd.to_timedelta(random.integers(0, 700, 120), "D")
+    delays = random.integers(0, 60, 120) * (random.random(120) < 0.7)
+    return claims(seed=seed).assign(injured=injured, filed=injured + pd.to_timedelta(delays, "D"))
+
+
+def test_swapped_dates_stop_the_scoring_and_one_such_row_gets_a_note(tmp_path):
+    model = Stages(tmp_path, dated(0), **SMALL | {"classifiers": ["lda"]}).model()
+    new = dated(1)
+    assert (model.score(new)["note"] == "").all()
+    swapped = new.rename(columns={"injured": "filed", "filed": "injured"})
+    with pytest.raises(Problem, match="'days from injured to filed' is usually about -.*swapped.*--accept-changes"):
+        model.score(swapped)
+    assert model.score(swapped, accept_changes=True)["note"].str.contains("days from injured to filed").all()
+    assert "negative" in model.score(swapped.query("filed < injured")[:1])["note"].item()

@@ -46,6 +46,11 @@ class Gap(FromDates):
         days = days_of(frame[self.end]) - days_of(frame[self.start])
         return days / DAYS_A_YEAR if self.unit == "years" else days
 
+    def oddities(self, numbers: Array, seen: tuple[float, float] | None) -> dict[str, Array]:
+        if seen is None or seen[0] < 0:
+            return super().oddities(numbers, seen)
+        return super().oddities(numbers, seen) | {"negative, which it never was in training": numbers < 0}
+
 
 class DatePart(FromDates):
     """A date's month (1 to 12) or weekday (0 for Monday), or a year of birth that no other date turns into an age."""

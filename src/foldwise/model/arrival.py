@@ -4,8 +4,10 @@ from collections.abc import Collection
 
 import numpy as np
 
+from foldwise.columns.calendar import Gap
 from foldwise.columns.registry import IN_FILES
 from foldwise.messages import Problem
+from foldwise.model.facts import ModelFacts
 from foldwise.read.column_cells import LEAST_ROWS, ColumnCells, is_beyond_chance
 from foldwise.read.parsed import Parsed
 from foldwise.table import Table
@@ -14,6 +16,7 @@ from foldwise.table_facts import TableFacts
 UNREADABLE_SHARE = 0.2
 ASSUMED_GAPS = 0.7  # Where a model does not know a column's share, nine cells in ten must be unreadable.
 RISE = 0.3  # In the share of blank cells.
+OUTSIDE_SHARE = 0.9  # Of the gaps between two dates.
 
 
 def changed_columns(
@@ -34,6 +37,22 @@ def changed_columns(
                 how = _newly_blank(int(is_blank[name][is_record].sum()), int(is_record.sum()), usual)
             if how:
                 found[name] = how
+    return found
+
+
+def changed_gaps(table: Table[TableFacts], facts: ModelFacts, names: Collection[str]) -> dict[str, str]:
+    """Like `changed_columns`, for the gaps between the named dates. Two that are swapped each look as they did."""
+    found = {}
+    for gap in facts.columns:
+        if isinstance(gap, Gap) and gap.name in facts.ranges and gap.start in names and gap.end in names:
+            (low, high), numbers = facts.ranges[gap.name], gap.numbers(table.frame)
+            numbers = numbers[np.abs(numbers) > 0]  # Equal dates look the same either way round.
+            outside = np.count_nonzero((numbers < low) | (numbers > high))
+            if outside >= max(LEAST_ROWS, OUTSIDE_SHARE * len(numbers)):
+                found[gap.name] = (
+                    f"is usually about {np.median(numbers):,.0f}, but ran from {low:,.0f} to {high:,.0f} in training, "
+                    "as if the dates were swapped or meant something else"
+                )
     return found
 
 

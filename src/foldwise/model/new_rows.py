@@ -10,7 +10,7 @@ import pandas as pd
 
 from foldwise.columns.typed import log_columns, typed_table, with_ids
 from foldwise.messages import Problem, listing, loose, match_name, nearest
-from foldwise.model.arrival import changed_columns, refusal
+from foldwise.model.arrival import changed_columns, changed_gaps, refusal
 from foldwise.model.facts import ModelFacts
 from foldwise.read.cells import Cells, frame_cells, read_cells
 from foldwise.read.parsed import Known, Parsed, Stated
@@ -58,6 +58,7 @@ def new_table(
     checked = set(needed) - {facts.graph.key if facts.graph else None}
     # A blank total is filled from its parts.
     changed = changed_columns(table, parsed, checked, may_be_blank=facts.rules.totals)
+    changed |= changed_gaps(table, facts, checked)
     if changed and not accept_changes:
         raise refusal(cells.source, changed)
     for name in changed:
