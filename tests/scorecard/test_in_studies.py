@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import Stages, claims
 
@@ -72,7 +73,7 @@ def test_its_own_folds_respect_groups_and_time(tmp_path, monkeypatch, key):
     table["x3"] = table["day"] + np.random.default_rng(2).random(120).round(3) / 2
     run = stages(tmp_path, "blend", table, validation={key: "day"}, selection={"mine": ["x3", "x0"]})
     seen = []
-    monkeypatch.setattr(CardClassifier, "fit_sample", lambda self, sample, folds: seen.extend(folds))
+    monkeypatch.setattr(CardClassifier, "fit_sample", lambda self, sample, folds, latest: seen.extend(folds))
     learner = run.learner("blend-mine-off")
     learner.fit(learner.data.all_rows())
     assert len(seen) > 1
@@ -86,3 +87,10 @@ def test_a_saved_model_opens_without_trust_and_scores_the_same(tmp_path, classif
     model = stages(tmp_path, classifier, selection={"kbest": {"k": 4}}).model()
     save_model(model, tmp_path / "model.skops")
     assert load_model(tmp_path / "model.skops").score(mixed()).equals(model.score(mixed()))
+
+
+@pytest.mark.parametrize("classifier", BOTH)
+def test_a_fall_in_the_share_of_positives_that_has_ended_is_not_carried_on(tmp_path, classifier):
+    table = pd.concat([claims(300, 150, seed=2), claims(900, 90, seed=3)]).drop(columns="claim_id")
+    run = stages(tmp_path, classifier, table.assign(day=np.arange(1200) // 4), validation={"time": "day", "splits": 3})
+    assert run.model().predict_proba(claims(5000, 500, seed=4))[:, 1].mean() == pytest.approx(0.1, abs=0.015)

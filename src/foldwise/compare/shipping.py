@@ -85,7 +85,8 @@ class Shipper:
 def _calibrated_share(labels: Array, layout: Layout) -> float:
     """The share of positives that a scorecard expects once it is fitted to all rows.
 
-    In time, its calibration moves the table's share as far as later rows' share was from that of earlier ones.
+    In time, its calibration moves the table's share as far as later rows' share was from that of earlier ones,
+    but no further than to the last period's.
     """
     if layout.times is None:
         return float(labels.mean())
@@ -97,7 +98,9 @@ def _calibrated_share(labels: Array, layout: Layout) -> float:
     expected = np.concatenate([np.full(len(later.labels), earlier.labels.mean()) for earlier, later in folds])
     found = np.concatenate([later.labels for _, later in folds])
     move = logit((found.sum() + 0.5) / (len(found) + 1)) - logit(expected.mean())
-    return float(expit(logit(labels.mean()) + move))
+    _, latest = folds[0]
+    low, high = sorted([sample.share, latest.share])
+    return float(np.clip(expit(logit(labels.mean()) + move), low, high))
 
 
 def _real_signal(contest: Contest) -> float:

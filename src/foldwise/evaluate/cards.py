@@ -27,7 +27,16 @@ class CardFitter:
     def fit(self, rows: Rows, specs: list[Spec]) -> tuple[Preparation, list[PlainClassifier]]:
         """The steps that were fitted to these rows, and after them a classifier for each of the `specs`."""
         preparation, sample = self._prepare(rows)
-        return preparation, [PlainClassifier(build(spec).fit_sample(sample, self._folds(rows))) for spec in specs]
+        latest = self._latest(rows, sample)
+        fitted = [build(spec).fit_sample(sample, self._folds(rows), latest) for spec in specs]
+        return preparation, [PlainClassifier(model) for model in fitted]
+
+    def _latest(self, rows: Rows, sample: Sample) -> Sample | None:
+        """In time, the part of the `sample` that the last fold holds out. A sampler's rows have no time."""
+        if self.layout.times is None or self.configuration.sampler:
+            return None
+        folds = self.layout.folds(rows.positions, self.data.labels)
+        return sample.take(np.isin(rows.positions, folds[-1][1])) if folds else None
 
     def _folds(self, rows: Rows) -> Iterator[Fold]:
         """Each counts its own contacts and selects its own columns, or its held-out rows would look too good."""

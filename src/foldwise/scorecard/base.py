@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from foldwise.arrays import Array
-from foldwise.calibration import Calibration, calibrate, f1_cut
+from foldwise.calibration import Calibration, calibrate, f1_cut, with_share
 from foldwise.scorecard.card import Card
 from foldwise.scorecard.frames import Levels, as_values, find_levels
 from foldwise.scorecard.sample import Fold, Sample, stratified_folds, until_enough
@@ -66,19 +66,33 @@ class CardClassifier(ClassifierMixin, BaseEstimator, ABC):
         self.classes_, self.levels_ = classes, levels
         return self
 
-    def fit_sample(self, sample: Sample, folds: Iterable[Fold]) -> Self:
-        """Like `fit`, for rows that are numbers already, with `folds` of them that respect their groups and time."""
+    def fit_sample(self, sample: Sample, folds: Iterable[Fold], latest: Sample | None = None) -> Self:
+        """Like `fit`, for rows that are numbers already, with `folds` of them that respect their groups and time.
+
+        If the folds go forward in time, `latest` holds the rows of the last period.
+        """
         if self.cut != "f1" and not (isinstance(self.cut, int | float) and 0 <= self.cut <= 1):
             raise ValueError(f"`cut` must be a probability or 'f1', not {self.cut!r}.")
         if sample.labels.min() == sample.labels.max():
             raise ValueError("The training rows hold one class, and two are needed.")
         self.classes_, self.levels_, self.n_features_in_ = np.arange(2), {}, sample.values.shape[1]
         held_out = self._learn(sample, until_enough(folds))
+        if latest is not None:
+            self._stop_at_latest_share(sample, latest)
         if self.cut == "f1":
             self.cut_ = f1_cut(expit(held_out if len(held_out) else self.log_odds(sample.values)))
         else:
             self.cut_ = self.cut
         return self
+
+    def _stop_at_latest_share(self, sample: Sample, latest: Sample) -> None:
+        """Keep the intercept between the one that suits all rows and the one that suits the latest.
+
+        Forward folds teach it how far later rows differed from earlier ones, even where that change has since ended.
+        """
+        moves = [with_share(self.log_odds(rows.values), rows.share, slope=1.0).intercept for rows in (sample, latest)]
+        move = float(np.clip(0, min(moves), max(moves)))
+        self.card_ = self.card_.rescaled(self.card_.intercept + move, 1)
 
     def decision_function(self, X: Any) -> Array:
         """Each row's log-odds of being of the second class, of shape (rows,)."""

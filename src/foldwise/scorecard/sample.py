@@ -17,6 +17,11 @@ class Sample:
     labels: Array  # 0 or 1.
     has_levels: Array  # For each column, whether it is a category.
 
+    @property
+    def share(self) -> float:
+        """Of positives. Half a row of each class keeps it from 0 and 1."""
+        return float((self.labels.sum() + 0.5) / (len(self.labels) + 1))
+
     def take(self, rows: Array) -> "Sample":
         return Sample(self.values[rows], self.labels[rows], self.has_levels)
 
