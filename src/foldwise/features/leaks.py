@@ -33,11 +33,11 @@ class LeakCheck:
     labels: Array
     study: Study
 
-    def one_column(self, gaps: Sequence[tuple[Variable, str]]) -> None:
-        """`gaps` are the times between dates, each with its later date, which is the column to leave out."""
+    def one_column(self, from_dates: Sequence[tuple[Variable, str]]) -> None:
+        """`from_dates` are gaps, months and weekdays, each with its (later) date, which is the column to leave out."""
         stops: dict[str, str] = {}
         sample = some_of_each_class(self.labels, SCREENED_ROWS)
-        for variable, column in [*((variable, variable.name) for variable in self.variables), *gaps]:
+        for variable, column in [*((variable, variable.name) for variable in self.variables), *from_dates]:
             leak = self._leak(variable, sample)
             if leak is None or column in stops:
                 continue
@@ -45,7 +45,7 @@ class LeakCheck:
                 self._warn(f"'{variable.name}' alone {leak.how}", [column])
                 continue
             stops[column] = f"'{variable.name}' {leak.how}"
-            if not variable.ordered and has_many_small_levels(variable) and self._may_group:
+            if variable.name == column and not variable.ordered and has_many_small_levels(variable) and self._may_group:
                 raise Problem(
                     f"{self.table.source}: {stops[column]}. Will new rows have other values of it, as with new vendors "
                     f"or patients? If so, add {study_line('validation.group', column)}. If it is only known once the "

@@ -7,7 +7,7 @@ from foldwise.arrays import Array
 from foldwise.checks.order import is_serial
 from foldwise.checks.variables import Variable
 from foldwise.columns.base import Column, Fill
-from foldwise.columns.calendar import DatePart, Gap, date_features
+from foldwise.columns.calendar import DatePart, FromDates, date_features
 from foldwise.columns.contact import Contact
 from foldwise.columns.registry import IN_FILES
 from foldwise.features.dataset import Dataset, FeatureFacts, sources_of
@@ -202,9 +202,14 @@ def _check_columns(
     if study.data.oversampled is None:  # First, since made-up rows also set off the other checks.
         ask_if_oversampled(table.source, variables, labels)
     check = LeakCheck(table, variables, labels, study)
-    gaps = [column for column in columns if isinstance(column, Gap)]
-    check.one_column([(Variable(gap.name, gap.numbers(table.frame)), gap.end) for gap in gaps])
+    from_dates = [column for column in columns if isinstance(column, FromDates)]
+    check.one_column([(_as_variable(feature, table), feature.sources[-1]) for feature in from_dates])
     check.excluded_columns(excluded, ratios)
     warned = {name for note in table.journal.notes if note.code == "possible_leak" for name in note.columns}
     check.two_columns(warned)
     check.markers(warned)
+
+
+def _as_variable(feature: FromDates, table: Table[ReconciledFacts]) -> Variable:
+    goes_round = isinstance(feature, DatePart) and feature.part != "year"
+    return Variable(feature.name, feature.numbers(table.frame), ordered=not goes_round)
