@@ -184,3 +184,21 @@ def test_a_weekday_or_month_that_gives_the_label_stops_like_a_leak(tmp_path, par
     assert "group" not in str(stop.value)
     assert Stages(tmp_path, table, {"exclude": ["filed"]}, split=False).features == NUMBERS
     assert ("possible_leak", "filed") in Stages(tmp_path, table, {"keep": ["filed"]}, split=False).warnings
+
+
+@pytest.mark.parametrize("levels", [range(1, 6), range(2014, 2023)])
+def test_a_middle_level_that_holds_most_positives_is_no_fill(tmp_path, levels):
+    random, table = np.random.default_rng(0), claims(600, 90)
+    favoured = (table["fraud"] == 1) & (random.random(600) < 0.75)
+    shares = np.where(np.array(levels) == np.median(levels), 0.3, 1)
+    table["level"] = np.where(favoured, np.median(levels), random.choice(levels, 600, p=shares / shares.sum()))
+    assert "level" in Stages(tmp_path, table, split=False).features
+
+
+@pytest.mark.parametrize(("statistic", "levels"), [("mean", 5), ("median", 15), ("median", 60)])
+def test_whole_numbers_that_were_filled_by_class_still_stop(tmp_path, statistic, levels):
+    random, table = np.random.default_rng(0), claims(600, 150)
+    gappy = (random.integers(levels, size=600) + levels // 4 * table["fraud"]).where(random.random(600) > 0.4)
+    table["level"] = gappy.fillna(gappy.groupby(table["fraud"]).transform(statistic))
+    with pytest.raises(Problem, match="'level' seems to have had its gaps filled"):
+        Stages(tmp_path, table, split=False)

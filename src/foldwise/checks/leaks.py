@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.arrays import Array
-from foldwise.checks.variables import Variable, rare_class
+from foldwise.checks.variables import Variable, is_whole, rare_class
 
 # The chance, over all columns together, that an innocent table is stopped.
 FALSE_ALARM = 0.001
 NEARLY = 0.9
+FEW_LEVELS = 30
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
     """Gaps filled per class leave a pile of one value at the centre of that class, and of no other."""
     present = ~np.isnan(values)
     values, labels = values[present], labels[present]
-    piles, log_of_both = [], 0.0
+    piles, log_of_both, is_telling = [], 0.0, False
     for label in (1, 0):
         mine = labels == label
         distinct, counts = np.unique(values[mine], return_counts=True)
@@ -104,9 +105,17 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
         if (at_pile & ~mine).sum() / max(1, (~mine).sum()) < 0.2 * size / mine.sum():
             piles.append(f"{pile:.6g} in {size:,} {'positives' if label else 'negatives'}")
             log_of_both += log_chance(at_pile, mine)
-    if piles and log_of_both < budget:
+            is_telling |= not _is_a_level(pile, values, values[~mine])
+    # One class may simply favour one grade or year. A fill would have left a pile in the other class too.
+    if (is_telling or len(piles) == 2) and log_of_both < budget:
         return f"seems to have had its gaps filled with a mean or median of each class ({', '.join(piles)})"
     return None
+
+
+def _is_a_level(pile: float, values: Array, of_other_class: Array) -> bool:
+    """Whether the column has a few much-used values, as a code or a year does, and the pile is an ordinary one."""
+    has_levels = len(np.unique(values)) <= min(FEW_LEVELS, len(values) / 5)
+    return has_levels and (is_whole(values) or pile in of_other_class)
 
 
 def _is_centre(pile: float, others: Array, usual_ties: int) -> bool:
