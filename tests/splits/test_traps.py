@@ -160,6 +160,14 @@ def test_positives_without_any_value_count_in_the_scores(tmp_path):
         ("quarter", lambda period: f"{2021 + period // 4}Q{period % 4 + 1}"),
         ("quarter", lambda period: f"Q{period % 4 + 1} {2021 + period // 4}"),
         ("fiscal_year", lambda period: 2015 + period),
+        ("booked", lambda period: f"FY{15 + period}"),
+        ("fy", lambda period: f"FY{(97 + period) % 100:02}"),
+        ("week", lambda period: f"week {7 + period}"),
+        ("period", lambda period: f"FY{20 + period // 4} Q{period % 4 + 1}"),
+        ("day", lambda period: 30 * period),
+        ("step", int),
+        ("week_no", int),
+        ("period", int),
         ("created", lambda period: 1_600_000_000 + 8_000_000 * period),
     ],
 )
@@ -202,3 +210,19 @@ def test_whole_numbers_that_were_filled_by_class_still_stop(tmp_path, statistic,
     table["level"] = gappy.fillna(gappy.groupby(table["fraud"]).transform(statistic))
     with pytest.raises(Problem, match="'level' seems to have had its gaps filled"):
         Stages(tmp_path, table, split=False)
+
+
+@pytest.mark.parametrize("data", [{}, {"id": "day"}, {"types": {"day": "id"}}])
+def test_a_counter_that_was_read_as_an_id_serves_as_the_time(tmp_path, data):
+    run = Stages(tmp_path, claims().assign(day=range(120)), data, validation={"time": "day", "splits": 3})
+    assert all(train.max() < held_out.min() for train, held_out in run.splits)
+
+
+def test_a_day_of_the_month_is_no_clock_and_words_are_no_time(tmp_path):
+    random = np.random.default_rng(0)
+    day = random.integers(1, 32, 400)
+    table = claims(400).assign(day=day, month=random.integers(1, 13, 400), shift=random.choice(["early", "late"], 400))
+    table["fraud"] = (random.random(400) < np.where(day > 26, 0.4, 0.08)) * 1
+    assert Stages(tmp_path, table, validation={"group": False}).layout.facts.protocol.method == "kfold"
+    with pytest.raises(Problem, match="needs dates, numbers or numbered periods"):
+        Stages(tmp_path, table, validation={"time": "shift", "group": False})

@@ -172,7 +172,12 @@ def _time_column(table: Table[TableFacts], graph: Graph, study: Study) -> str | 
         )
     if graph.time is None:
         return None
-    if table.types[name] in ("date", "number") and table.types[name] != graph.facts.time_type:
+    if table.types[name] not in ("date", "number"):
+        raise Problem(
+            f"{table.source}: '{name}' is compared with `graph.date`, but was read as {table.types[name]}. "
+            f"Add {study_line('data.types', {name: graph.facts.time_type})}."
+        )
+    if table.types[name] != graph.facts.time_type:
         raise Problem(
             f"{graph.facts.source}: `graph.date` holds {graph.facts.time_type}s, but '{name}' in {table.source} holds "
             f"{table.types[name]}s. Write both in the same way."

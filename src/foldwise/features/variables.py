@@ -9,6 +9,7 @@ from foldwise.arrays import Array
 from foldwise.checks.variables import Variable
 from foldwise.columns.calendar import days_of
 from foldwise.features.dataset import Dataset
+from foldwise.features.periods import period_numbers
 from foldwise.messages import Problem, listing, study_line
 from foldwise.table import LINE, Table
 from foldwise.table_facts import TableFacts
@@ -44,15 +45,22 @@ def coded(name: str, text: pd.Series, *, with_levels: bool = False) -> Variable:
     return Variable(name, values, ordered=False, levels=tuple(levels) if with_levels else ())
 
 
+def times_of(table: Table[TableFacts], name: str) -> Array | None:
+    """A column's dates, numbers or numbered periods, of shape (rows,). None if it holds anything else."""
+    if table.types[name] in ("date", "number"):
+        return variables_of(table, [name])[0].values
+    return period_numbers(table.text(name))
+
+
 def row_times(table: Table[TableFacts], name: str) -> Array:
     """Each row's place in time, by the column that `validation.time` names. Raises a Problem if a row has none."""
     name = table.column(name, "validation.time")
-    if table.types[name] not in ("date", "number"):
+    times = times_of(table, name)
+    if times is None:
         raise Problem(
-            f"{table.source}: `validation.time` needs dates or numbers, but '{name}' was read as "
+            f"{table.source}: `validation.time` needs dates, numbers or numbered periods, but '{name}' was read as "
             f"{table.types[name]}. Add {study_line('data.types', {name: 'date'})}, or number."
         )
-    times = variables_of(table, [name])[0].values
     if np.isnan(times).any():
         raise Problem(
             f"{table.source}, column '{name}' is empty on lines {listing(table.frame[LINE][np.isnan(times)], 5)}, "

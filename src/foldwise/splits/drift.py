@@ -7,7 +7,7 @@ from foldwise.checks.drift import causes_drift, clocks, share_drifts
 from foldwise.checks.order import follows_the_file
 from foldwise.checks.variables import Variable
 from foldwise.features.dataset import Dataset, sources_of
-from foldwise.features.variables import feature_variables, variables_of
+from foldwise.features.variables import feature_variables, times_of, variables_of
 from foldwise.messages import Problem, study_line
 from foldwise.read.names import name_says_birth, name_says_date, name_says_event, name_says_own_year, words
 from foldwise.table import Table
@@ -16,6 +16,11 @@ from foldwise.table_facts import TableFacts
 PERIODS = 12
 YEARS = (1950, 2100)
 UNIX_TIME_OF_2000 = 946_684_800
+COUNTING_WORDS = {"no", "nr", "num", "number", "index", "idx", "id", "time", "fiscal"}
+# Each unit of time, with the count up to which it may only go round, as a weekday or a month of the year does.
+UNITS = {"day": 7, "week": 0, "month": 12, "quarter": 4, "step": 0, "timestep": 0, "period": 0}
+# Beside a column of the larger unit, these go round too.
+WITHIN = {"day": ("month", 31), "week": ("year", 53)}
 
 
 def ask_if_drifting(table: Table[TableFacts], data: Dataset, groups: Array) -> None:
@@ -51,7 +56,35 @@ def _possible_clocks(table: Table[TableFacts]) -> list[Variable]:
     dates = variables_of(table, table.of_type("date"))
     numbers = variables_of(table, table.of_type("number"))
     found = clocks(dates) + [number for number in numbers if follows_the_file(number) or _is_named_time(number)]
+    found += _numbered_periods(table, {clock.name for clock in found})
     return [clock for clock in found if not name_says_birth(clock.name)]
+
+
+def _numbered_periods(table: Table[TableFacts], known: set[str]) -> list[Variable]:
+    """The columns, other than the `known` ones, that count days, weeks or years: by their name, or as FY15 does."""
+    found = []
+    for name in table.of_type("number", "category", "id", "text"):
+        unit = " ".join(word for word in words(name) if word not in COUNTING_WORDS)
+        is_year = table.types[name] != "number" and (name_says_own_year(name) or _is_fiscal(table, name))
+        if name in known or not (is_year or unit in UNITS):
+            continue
+        times = times_of(table, name)
+        if times is not None and (is_year or (times > _longest_round(unit, table)).any()):
+            found.append(Variable(name, times))
+    return found
+
+
+def _is_fiscal(table: Table[TableFacts], name: str) -> bool:
+    first = table.frame[name].head(100).dropna().astype(str)
+    return bool(len(first) and first.str.match(r"(?i)FY ?\d\d").all())
+
+
+def _longest_round(unit: str, table: Table[TableFacts]) -> int:
+    if unit in WITHIN:
+        larger, count = WITHIN[unit]
+        if any(larger in words(name) for name in table.types):
+            return count
+    return UNITS[unit]
 
 
 def _is_named_time(number: Variable) -> bool:
