@@ -186,7 +186,7 @@ def test_a_wave_in_a_shuffled_file_is_found_however_its_periods_are_written(tmp_
 @pytest.mark.parametrize(("part", "marked"), [("weekday", 2), ("month", 6)])
 def test_a_weekday_or_month_that_gives_the_label_stops_like_a_leak(tmp_path, part, marked):
     filed = days(np.random.default_rng(0).integers(1200, size=300))
-    table = claims(300).assign(filed=filed, fraud=(getattr(filed, part) == marked) * 1)
+    table = claims(300).assign(filed=filed, fraud=(getattr(filed, part.replace("weekday", "day_of_week")) == marked) * 1)
     with pytest.raises(Problem, match=rf"'filed {part}' reproduces.*`exclude: \[filed\]`.*`keep: \[filed\]`") as stop:
         Stages(tmp_path, table, split=False)
     assert "group" not in str(stop.value)

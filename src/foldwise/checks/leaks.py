@@ -99,7 +99,9 @@ def _class_fill(values: Array, labels: Array, budget: float) -> str | None:
             continue
         pile, size = distinct[counts.argmax()], counts.max()
         usual_ties = np.sort(counts)[-2]
-        if size < 3 * usual_ties or not _is_centre(pile, values[mine & (values != pile)], usual_ties):
+        others = values[mine & (values != pile)]
+        is_lone_fraction = pile != round(pile) and is_whole(others)
+        if not (size >= 3 * usual_ties or is_lone_fraction) or not _is_centre(pile, others, usual_ties):
             continue
         at_pile = values == pile
         if (at_pile & ~mine).sum() / max(1, (~mine).sum()) < 0.2 * size / mine.sum():
