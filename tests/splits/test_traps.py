@@ -186,7 +186,9 @@ def test_a_wave_in_a_shuffled_file_is_found_however_its_periods_are_written(tmp_
 @pytest.mark.parametrize(("part", "marked"), [("weekday", 2), ("month", 6)])
 def test_a_weekday_or_month_that_gives_the_label_stops_like_a_leak(tmp_path, part, marked):
     filed = days(np.random.default_rng(0).integers(1200, size=300))
-    table = claims(300).assign(filed=filed, fraud=(getattr(filed, part.replace("weekday", "day_of_week")) == marked) * 1)
+    table = claims(300).assign(
+        filed=filed, fraud=(getattr(filed, part.replace("weekday", "day_of_week")) == marked) * 1
+    )
     with pytest.raises(Problem, match=rf"'filed {part}' reproduces.*`exclude: \[filed\]`.*`keep: \[filed\]`") as stop:
         Stages(tmp_path, table, split=False)
     assert "group" not in str(stop.value)
@@ -226,3 +228,32 @@ def test_a_day_of_the_month_is_no_clock_and_words_are_no_time(tmp_path):
     assert Stages(tmp_path, table, validation={"group": False}).layout.facts.protocol.method == "kfold"
     with pytest.raises(Problem, match="needs dates, numbers or numbered periods"):
         Stages(tmp_path, table, validation={"time": "shift", "group": False})
+
+
+def measurements(entities, jitter):
+    random = np.random.default_rng(0)
+    entity = random.integers(entities, size=400)
+    values = random.normal(size=(entities, 4))[entity] + random.normal(0, jitter, (400, 4))
+    table = pd.DataFrame(values.round(3), columns=NUMBERS).assign(amount=random.lognormal(7, 1, 400).round(2))
+    return table.assign(fraud=(entity < entities / 5) * 1), entity
+
+
+@pytest.mark.parametrize(("entities", "jitter"), [(60, 0.1), (60, 0.02), (25, 0.05)])
+def test_repeated_measurements_without_a_key_stay_together(tmp_path, entities, jitter):
+    table, entity = measurements(entities, jitter)
+    run = Stages(tmp_path, table, **SMALL)
+    assert all(not set(entity[train]) & set(entity[held_out]) for train, held_out in run.splits)
+    assert run.layout.groups.max() >= entities / 3
+
+
+def test_rows_that_are_near_only_through_a_strong_signal_are_no_clusters(tmp_path):
+    assert Stages(tmp_path, claims(400, 80, signal=2.5), **SMALL).layout.groups.max() == 399
+    table, _ = measurements(60, 0.1)
+    notes = Stages(tmp_path, table, validation={"group": False}).layout.facts.notes
+    assert "clusters" not in [note.code for note in notes]
+
+
+def test_positives_that_are_all_one_cluster_ask(tmp_path):
+    table, entity = measurements(25, 0.02)
+    with pytest.raises(Problem, match="one holds a whole class.*`group: false`"):
+        Stages(tmp_path, table.assign(fraud=(entity == 0) * 1))

@@ -12,7 +12,7 @@ from foldwise.features.matrices import most_features
 from foldwise.features.variables import row_times
 from foldwise.messages import study_line
 from foldwise.reconcile.stage import ReconciledFacts
-from foldwise.splits.copies import find_copies, share_among_records
+from foldwise.splits.copies import find_copies, share_among_records, with_clusters
 from foldwise.splits.drift import ask_if_drifting
 from foldwise.splits.folds import Layout, LayoutFacts, Split
 from foldwise.splits.groups import settle_blank_groups, stated_groups
@@ -42,6 +42,8 @@ def make_layout(table: Table[ReconciledFacts], data: Dataset, study: Study) -> L
         elif validation.group is None:
             ask_if_related(table, data, copies, kept)
         groups = _with_copies(table, groups, copies, data.labels)
+        if stated is None and validation.group is None:
+            groups = with_clusters(table, data, groups)
         if validation.time is None:
             ask_if_drifting(table, data, groups)
     times = row_times(table, validation.time_column) if validation.time_column else None
