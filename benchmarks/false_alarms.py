@@ -61,7 +61,7 @@ def report_stops(corpus: Path, samples: int, folder: Path) -> None:
             for seed in range(samples):
                 drawn.update(keys)
                 try:
-                    InProcess(study_of(draw(table, rows, 1000 * position + 600 + seed), folder))
+                    InProcess(study_of(draw(table, rows, 1000 * position + 900 + seed), folder))
                 except Problem as problem:
                     stopped.update(keys)
                     print(f"{name}, {rows} rows: {str(problem).partition(': ')[2].split('. ')[0]}", flush=True)
