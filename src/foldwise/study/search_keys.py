@@ -176,8 +176,8 @@ class Validation(Section):
     )
     time: ColumnOrFalse | None = Field(
         default=None,
-        description="A column of dates, numbers or periods such as FY15. Each split trains on the past and holds out what follows. "
-        "`false` states that new rows will be like these, although these change with time.",
+        description="A column of dates, numbers or periods such as FY15. Each split trains on the past and holds out "
+        "what follows. `false` states that new rows will be like these, although these change with time.",
     )
     drop_zero_rows: bool = Field(
         default=False,
