@@ -220,11 +220,12 @@ def test_a_counter_that_was_read_as_an_id_serves_as_the_time(tmp_path, data):
     assert all(train.max() < held_out.min() for train, held_out in run.splits)
 
 
-def test_a_day_of_the_month_is_no_clock_and_words_are_no_time(tmp_path):
+@pytest.mark.parametrize("last", [31, 365])
+def test_a_day_beside_a_month_is_no_clock_and_words_are_no_time(tmp_path, last):
     random = np.random.default_rng(0)
-    day = random.integers(1, 32, 400)
+    day = random.integers(1, last + 1, 400)
     table = claims(400).assign(day=day, month=random.integers(1, 13, 400), shift=random.choice(["early", "late"], 400))
-    table["fraud"] = (random.random(400) < np.where(day > 26, 0.4, 0.08)) * 1
+    table["fraud"] = (random.random(400) < np.where(day > 0.85 * last, 0.4, 0.08)) * 1
     assert Stages(tmp_path, table, validation={"group": False}).layout.facts.protocol.method == "kfold"
     with pytest.raises(Problem, match="needs dates, numbers or numbered periods"):
         Stages(tmp_path, table, validation={"time": "shift", "group": False})

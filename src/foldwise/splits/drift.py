@@ -19,8 +19,8 @@ UNIX_TIME_OF_2000 = 946_684_800
 COUNTING_WORDS = {"no", "nr", "num", "number", "index", "idx", "id", "time", "fiscal"}
 # Each unit of time, with the count up to which it may only go round, as a weekday or a month of the year does.
 UNITS = {"day": 7, "week": 0, "month": 12, "quarter": 4, "step": 0, "timestep": 0, "period": 0}
-# Beside a column of the larger unit, these go round too.
-WITHIN = {"day": ("month", 31), "week": ("year", 53)}
+# Beside a column of the larger unit, these go round too: a day may be that of the month or of the year.
+WITHIN = {"day": ("month", 366), "week": ("year", 53)}
 
 
 def ask_if_drifting(table: Table[TableFacts], data: Dataset, groups: Array) -> None:
