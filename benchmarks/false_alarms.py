@@ -1,6 +1,6 @@
 """How often the checks stop a sample of a clean real table, and how long they take.
 
-    python -m benchmarks.false_alarms DATA [--samples 6]
+    python -m benchmarks.false_alarms DATA [--samples 4]
 
 DATA is a folder with corpus/index.csv and a Parquet file for each table in it.
 """
@@ -89,7 +89,7 @@ def report_times(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--samples", type=int, default=6, help="of each table at each size; 0 only times the checks")
+    parser.add_argument("--samples", type=int, default=4, help="of each table at each size; 0 only times the checks")
     parser.add_argument("data", type=Path, metavar="DATA")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
