@@ -70,7 +70,7 @@ def _score(arguments: argparse.Namespace) -> str:
     else:
         write_csv(arguments.output, scored)
     noted = scored["note"][scored["note"] != ""]
-    caution = f"\n{len(noted):,} rows have a note, such as: {noted.iloc[0]}" if len(noted) else ""
+    caution = f"\nRows with a note: {len(noted):,}. The first: {noted.iloc[0]}" if len(noted) else ""
     return f"Flagged {scored['prediction'].sum():,} of {len(scored):,} rows: {arguments.output}{caution}"
 
 

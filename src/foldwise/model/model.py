@@ -21,7 +21,7 @@ from foldwise.model.background import Background
 from foldwise.model.description import described
 from foldwise.model.facts import ModelFacts
 from foldwise.model.new_rows import cells_of_file, cells_of_frame, new_table
-from foldwise.model.notes import note_mismatches, row_notes
+from foldwise.model.notes import note_mismatches, row_notes, stated_sums
 from foldwise.model.plain_reasons import plain_reasons
 from foldwise.model.probe import Probe
 from foldwise.model.reasons import find_effects
@@ -118,7 +118,9 @@ class Model:
         if set(facts.rules.columns) <= set(needed):
             note_mismatches(table, reconcile(table, facts.rules))
         table = with_ratios(table, facts.ratios)
-        return self._score_table(table, reasons).assign(note=row_notes(table, facts))
+        scored = self._score_table(table, reasons).assign(note=row_notes(table, facts))
+        scored.loc[stated_sums(table), "prediction"] = 0
+        return scored
 
     def _score_table(self, table: Table[TableFacts], reasons: bool = True) -> pd.DataFrame:
         values, decision = self.values_of(table), self.facts.decision

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from foldwise.clean.sum_row import sum_rows
+from foldwise.clean.sum_row import CAPTION, sum_rows
 from foldwise.model.facts import ModelFacts
 from foldwise.reconcile.totals import unrepaired
-from foldwise.table import LINE, Table
+from foldwise.table import ID, LINE, Table
 from foldwise.table_facts import TableFacts
 
 
@@ -14,6 +14,12 @@ def note_mismatches(table: Table[TableFacts], mismatches: pd.DataFrame) -> None:
     """Log the rows whose totals still do not add up."""
     for total, rows in unrepaired(mismatches).groupby("total"):
         table.record("note", "is not the sum of its parts", rows.index, column=total)
+
+
+def stated_sums(table: Table[TableFacts]) -> np.ndarray:
+    """Whether each row adds up others and its id says so. Without the caption, it could be one huge case."""
+    is_captioned = table.frame[ID].astype("string").str.fullmatch(CAPTION).to_numpy(bool, na_value=False)
+    return is_captioned & np.isin(np.arange(len(table.frame)), sum_rows(table) if is_captioned.any() else [])
 
 
 def row_notes(table: Table[TableFacts], facts: ModelFacts) -> pd.Series:
