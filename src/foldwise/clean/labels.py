@@ -45,7 +45,10 @@ def settle_labels(table: Table[TableFacts], data: Data) -> str:
             f"Say so, as in {study_line('data.positive', shortened(example))}."
         )
         if len(counts) > 2:
-            message += " A list makes several values positive, and `unreviewed: [VALUE]` sets some aside."
+            message += (
+                " A list makes several values positive. All others count as negative, "
+                "so set aside any that mean not yet known with `unreviewed: [VALUE]`."
+            )
         if blank.any() and data.blank_label is None:
             message += f" {blank.sum():,} rows are blank: also add `blank_label: negative`, or unreviewed."
         raise Problem(message)
