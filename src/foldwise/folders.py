@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+PREVIOUS = "previous"
 TARGETS = ("all", "tables", "chance", "course")
 
 
@@ -22,7 +23,7 @@ class Folders:
     @property
     def previous(self) -> Path:
         """Results that a later run has replaced or outdated."""
-        return self.results / "previous"
+        return self.results / PREVIOUS
 
     @property
     def edited(self) -> Path:

@@ -165,6 +165,22 @@ def test_yes_and_no_may_be_spelt_otherwise_and_strange_values_get_a_note(tmp_pat
     assert notes.tolist() == ["region: not seen in training", "x3: far outside the training range"]
 
 
+def test_a_new_files_total_row_is_not_flagged_but_a_case_as_large_is(tmp_path):
+    table = claims()
+    model = Stages(tmp_path, table, **LDA).model()
+    new = table[model.predict(table) == 1].drop(columns="fraud")
+    for name, flag in (("Total", 0), ("C9999", 1)):
+        total = new.sum(numeric_only=True).to_frame().T.assign(claim_id=name)
+        assert model.score(pd.concat([new, total], ignore_index=True))["prediction"].iloc[-1] == flag
+
+
+def test_a_model_that_was_set_aside_is_pointed_to(tmp_path):
+    (tmp_path / "previous").mkdir()
+    (tmp_path / "previous/model.skops").touch()
+    with pytest.raises(Problem, match="use the last one: .*previous"):
+        load_model(tmp_path / "model.skops")
+
+
 def test_a_new_row_whose_total_does_not_add_up_gets_a_note(tmp_path):
     table = claims().assign(total=lambda t: (t["x0"] + t["x1"]).round(4))
     model = Stages(tmp_path, table, **LDA | {"totals": {"total": ["x0", "x1"]}}).model()

@@ -18,6 +18,7 @@ from foldwise.evaluate.preparation import Preparation
 from foldwise.evaluate.tuning import Choice
 from foldwise.features.matrices import Encoding
 from foldwise.files import atomic
+from foldwise.folders import PREVIOUS
 from foldwise.messages import Problem, listing
 from foldwise.model.background import Background
 from foldwise.model.bounds import indices_are_sound
@@ -138,6 +139,8 @@ def load_own_model(path: Path) -> Model:
 
 
 def _checked_header(path: Path) -> Header:
+    if not path.exists() and (earlier := path.parent / PREVIOUS / path.name).exists():
+        raise Problem(f"{path} has not been made again since its study changed. Run it, or use the last one: {earlier}")
     try:
         with zipfile.ZipFile(path) as archive:
             header = Header.model_validate_json(archive.read(HEADER))

@@ -77,7 +77,10 @@ class Lifecycle:
 
     def fail(self) -> None:
         if self.folders.problem.exists():
-            say_error(self.folders.problem.read_text("utf-8"))
+            message = self.folders.problem.read_text("utf-8")
+            if self._set_aside and self._set_aside.moved:
+                message += f"\nThe last run's results are in {self.folders.previous}{os.sep}"
+            say_error(message)
 
     @property
     def _targets(self) -> set[str]:

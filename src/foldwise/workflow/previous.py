@@ -19,9 +19,9 @@ class SetAside:
         vouched_for = {
             file for path, receipt in current.items() if path not in self.in_doubt for file in receipt.outputs
         }
-        for path in results:
-            if path.exists() and (path in remade or path not in vouched_for):
-                _move(path, self._aside(path))
+        self.moved = [path for path in set(results) if path.exists() and (path in remade or path not in vouched_for)]
+        for path in self.moved:
+            _move(path, self._aside(path))
 
     def bring_back_what_still_holds(self) -> None:
         """After a run that did not make everything, such as `tables`: a model whose inputs came out the same."""
