@@ -95,14 +95,16 @@ def test_changed_code_reruns_the_stages_that_use_it(tmp_path):
 
     assert after_adding("# Only a comment.", "evaluate/loop.py") == set()
     assert after_adding("CHANGED = 1", "compare/ranking.py") == {"compare"}
-    assert after_adding("CHANGED = 1", "evaluate/fast/gaussian.py") == FITTING
+    assert after_adding("CHANGED = 1", "evaluate/fast/gaussian.py") == FITTING - {"simple_rule"}
 
 
 def test_another_scikit_learn_version_reruns_the_fits_and_passes_the_self_check(project):
     record = project.folder / "other/scikit_learn-9.9.dist-info"
     record.mkdir(parents=True)
     (record / "METADATA").write_text("Name: scikit-learn\nVersion: 9.9\n")
-    assert project.run("tables", env={"PYTHONPATH": str(record.parent)}) == FITTING | {"splits", "resolve"}
+    # One of the checks in `features` fits trees.
+    using_scikit_learn = FITTING | {"features", "splits", "resolve"}
+    assert project.run("tables", env={"PYTHONPATH": str(record.parent)}) == using_scikit_learn
     assert "fast paths" not in project.output
     table = claims()
     plain = make_pipeline(MinMaxScaler(), GaussianNB())
