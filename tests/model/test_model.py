@@ -70,7 +70,8 @@ def test_a_fresh_process_gives_exactly_the_scores_in_memory(tmp_path):
     foldwise(tmp_path, "score", "model.skops", "all.csv")
     fresh = pd.read_csv(tmp_path / "scored.csv", converters={"score": float})
     assert fresh["score"].tolist() == model.score_file(tmp_path / "all.csv")["score"].tolist()
-    assert (fresh["prediction"] == (fresh["score"] >= model.fitted.choice.threshold)).all()
+    is_over = fresh["score"] >= model.fitted.choice.threshold
+    assert (fresh["prediction"] == (is_over & (fresh["id"] != "TOTAL"))).all()
     # The shifted row is repaired as in training, and people who are new but in the graph have contacts.
     np.testing.assert_allclose(fresh["score"][:146], model.score(company.truth)["score"])
     unlinked = model.score(newcomers.assign(email_address="nobody"))["score"]
