@@ -31,6 +31,7 @@ def test_published_write_ups(tmp_path, real_data, file, counts):
     assert "faults included" in (project.results / "comparison.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_26_light_rows_of_the_grid_and_the_courses_pickles(tmp_path, real_data):
     light = {name: body for name, body in GRID["classifiers"].items() if "adaboost" not in name}
     project = run(tmp_path, real_data, "published/grid.yaml", "course", classifiers=light)
@@ -52,6 +53,7 @@ def test_the_26_light_rows_of_the_grid_and_the_courses_pickles(tmp_path, real_da
     assert np.bincount(np.concatenate(flagged).astype(int)).tolist() == [385, 767]
 
 
+@pytest.mark.slow
 def test_the_adaboost_rows_equal_a_plain_pipeline(tmp_path, real_data):
     changes = {"classifiers": ["adaboost_tree", "adaboost_forest"], "validation": GRID["validation"] | {"splits": 6}}
     predictions = run(tmp_path, real_data, "published/grid.yaml", "tables", **changes).predictions()
